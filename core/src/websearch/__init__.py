@@ -1,0 +1,63 @@
+"""Web search and page reading for AI agents."""
+
+from websearch._client.asynchronous import AsyncClient
+from websearch._client.blocking import Client, fetch, search
+from websearch._client.statuses import ProviderStatus
+from websearch._errors import WebError
+from websearch._json import to_json
+from websearch._plugins.binding import KeyStatus
+from websearch._plugins.context import Context
+from websearch._plugins.contracts import (
+    Call,
+    Command,
+    FetchProvider,
+    Metadata,
+    Middleware,
+    Proceed,
+    SearchProvider,
+)
+from websearch._plugins.hooks import hookimpl
+from websearch._settings.fields import Setting, setting
+from websearch._settings.schema import Config
+from websearch._values import (
+    Attempt,
+    FetchRequest,
+    FetchResult,
+    Meter,
+    SearchRequest,
+    SearchResult,
+    Source,
+)
+from websearch._version import VERSION
+
+__version__ = VERSION
+
+__all__ = [
+    "AsyncClient",
+    "Attempt",
+    "Call",
+    "Client",
+    "Command",
+    "Config",
+    "Context",
+    "FetchProvider",
+    "FetchRequest",
+    "FetchResult",
+    "KeyStatus",
+    "Metadata",
+    "Meter",
+    "Middleware",
+    "Proceed",
+    "ProviderStatus",
+    "SearchProvider",
+    "SearchRequest",
+    "SearchResult",
+    "Setting",
+    "Source",
+    "WebError",
+    "fetch",
+    "hookimpl",
+    "search",
+    "setting",
+    "to_json",
+]

@@ -1,0 +1,157 @@
+"""Checking what the caller asked for, before anyone is asked."""
+
+import math
+import re
+from collections.abc import Iterable
+from typing import Any, get_args
+
+import httpx
+
+from websearch._errors import WebError
+from websearch._http.guard import literal_address
+from websearch._text import one_line, shortened
+from websearch._values import SafeSearch, TimeRange
+
+MAX_QUERY_CHARS = 4000
+MAX_URL_CHARS = 8192
+_MAX_DOMAINS = 100
+_DOMAIN = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*")
+_LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8}){0,3}")
+
+
+def invalid(message: str) -> WebError:
+    return WebError("WEB_INVALID_REQUEST", message)
+
+
+def _shown(value: object) -> str:
+    return shortened(one_line(repr(value)[:200]), 60)
+
+
+def check_text(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise invalid(f"{name} must be text, not {_shown(value)}.")
+    if len(value) > MAX_QUERY_CHARS:
+        raise invalid(f"{name} is longer than {MAX_QUERY_CHARS} characters. Shorten it.")
+    return one_line(value)
+
+
+def check_queries(queries: object, limit: int, warnings: list[str]) -> list[str]:
+    given = [queries] if isinstance(queries, str) else queries
+    if not isinstance(given, list | tuple):
+        raise invalid("The query must be text, or a list of texts.")
+    distinct = list(dict.fromkeys(check_text("A query", query) for query in given))
+    if not distinct or not all(distinct):
+        raise invalid("A query is empty. Give some words to search for.")
+    if len(distinct) > limit:
+        warnings.append(
+            f"Only the first {limit} of {len(distinct)} queries were run (limits.max_queries)."
+        )
+    return distinct[:limit]
+
+
+def check_count(name: str, value: object, minimum: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, int) or value < minimum:
+        raise invalid(f"{name} must be a whole number, at least {minimum}, not {_shown(value)}.")
+    return value
+
+
+def clamped_count(name: str, value: object, limit: int, setting: str, warnings: list[str]) -> int:
+    if value is None:
+        return limit
+    count = check_count(name, value, 1)
+    if count > limit:
+        warnings.append(f"{name} was lowered to {limit}, the value of limits.{setting}.")
+    return min(count, limit)
+
+
+def clamped_timeout(value: object, limit: float, warnings: list[str]) -> float:
+    if value is None:
+        return limit
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value <= math.inf:
+        raise invalid(f"timeout must be a number of seconds above 0, not {_shown(value)}.")
+    if value > limit:
+        warnings.append(f"timeout was lowered to {limit:g}, the value of limits.timeout.")
+    return min(value, limit)
+
+
+def check_domains(name: str, domains: str | Iterable[str] | None) -> tuple[str, ...]:
+    if not domains:
+        return ()
+    given = domains.split(",") if isinstance(domains, str) else domains
+    if not isinstance(given, Iterable) or len(given := list(given)) > _MAX_DOMAINS:
+        raise invalid(f"{name} must be a list of at most {_MAX_DOMAINS} domains.")
+    return tuple(dict.fromkeys(_domain(name, check_text(name, each)) for each in given))
+
+
+def _domain(name: str, text: str) -> str:
+    bare = re.sub(r"^(site:)?(https?://)?[*.]*", "", text.lower()).rstrip("/.")
+    try:
+        host = (
+            bare.encode("idna").decode() if bare.isascii() else httpx.URL(host=bare).netloc.decode()
+        )
+    except (httpx.InvalidURL, ValueError):
+        host = ""
+    if not _DOMAIN.fullmatch(host):
+        raise invalid(f"{name} takes domains such as example.org, not {_shown(text)}.")
+    return host
+
+
+def _choice(name: str, value: object, choices: tuple[str, ...]) -> Any:
+    if value is None:
+        return None
+    if (choice := str(value).strip().lower()) not in choices:
+        raise invalid(f"{name} must be one of {', '.join(choices)}, not {_shown(value)}.")
+    return choice
+
+
+def check_time_range(value: object) -> TimeRange | None:
+    choice: TimeRange | None = _choice("time_range", value, get_args(TimeRange))
+    return choice
+
+
+def check_safe_search(value: object) -> SafeSearch | None:
+    if isinstance(value, bool):
+        return "strict" if value else "off"
+    choice: SafeSearch | None = _choice("safe_search", value, get_args(SafeSearch))
+    return choice
+
+
+def check_language(value: object) -> str | None:
+    if value is None:
+        return None
+    tag = check_text("language", value).lower().replace("_", "-")
+    if not _LANGUAGE.fullmatch(tag):
+        raise invalid(f"language must be a code such as de or pt-BR, not {_shown(value)}.")
+    primary, *rest = tag.split("-")
+    return "-".join([primary, *(part.title() if len(part) == 4 else part.upper() for part in rest)])
+
+
+def check_country(value: object) -> str | None:
+    if value is None:
+        return None
+    code = check_text("country", value).upper()
+    if not re.fullmatch("[A-Z]{2}", code):
+        raise invalid(f"country must be a two-letter code such as DE, not {_shown(value)}.")
+    return "GB" if code == "UK" else code
+
+
+def check_url(value: object) -> str:
+    """The URL as given, trimmed. No message repeats it, as it may hold a password."""
+    text = value.strip() if isinstance(value, str) else ""
+    if len(text) > MAX_URL_CHARS:
+        raise WebError("WEB_INVALID_URL", f"The URL is longer than {MAX_URL_CHARS} characters.")
+    try:
+        url = httpx.URL(text)
+        valid = url.scheme in ("http", "https") and url.host and 0 < (url.port or 80) < 65536
+    except (httpx.InvalidURL, ValueError):
+        # httpx refuses dotted octal. It is an address all the same, and the guard should say so.
+        dotted = re.match(r"(?i)(https?://)([\d.]+)(?=[:/?#]|$)", text)
+        if dotted and (address := literal_address(dotted[2])) and str(address) != dotted[2]:
+            return check_url(f"{dotted[1]}{address}{text[dotted.end() :]}")
+        valid = False
+    if not valid or "%" in url.host or "\\" in url.host:
+        message = "That is not a web address. Give a whole one, such as https://example.org/page."
+        raise WebError("WEB_INVALID_URL", message)
+    if url.userinfo:
+        raise WebError("WEB_BLOCKED_URL", "The URL holds a user name or password. Remove them.")
+    return text

@@ -1,0 +1,100 @@
+"""Making a provider's result fit to hand on. Pure functions."""
+
+from collections.abc import Iterable, Sequence
+
+from websearch._call.dates import iso_date
+from websearch._call.urls import is_within, page_identity, usable_url
+from websearch._errors import WebError
+from websearch._secrets import hide
+from websearch._text import encodable, one_line, printable, shortened, without_markup
+from websearch._values import FetchRequest, FetchResult, SearchRequest, SearchResult, Source
+
+MAX_TITLE_CHARS = 1000
+MAX_SNIPPET_CHARS = 8000
+MAX_ANSWER_CHARS = 40_000
+MAX_PAGE_CHARS = 10_000_000
+_MAX_WARNINGS = 20
+
+
+def _line(text: object, max_chars: int, secrets: Sequence[str]) -> str | None:
+    if not isinstance(text, str):
+        return None
+    # Markup can be most of the text, so the rough cut leaves room for it.
+    plain = one_line(without_markup(hide(text, secrets)[: max_chars * 8]))
+    return shortened(hide(plain, secrets), max_chars) or None
+
+
+def _warnings(warnings: Iterable[str], secrets: Sequence[str]) -> list[str]:
+    lines = [shortened(one_line(hide(str(each), secrets)), 1000) for each in warnings]
+    return lines[:_MAX_WARNINGS]
+
+
+def _distinctive(secrets: Sequence[str]) -> list[str]:
+    """A short key such as `test` is also a word, which results must keep."""
+    return [secret for secret in secrets if len(secret) >= 8]
+
+
+def clean_search(
+    result: SearchResult, request: SearchRequest, provider: str, secrets: Sequence[str]
+) -> SearchResult:
+    warnings = _warnings(result.warnings, secrets)
+    secrets = _distinctive(secrets)
+    distinct: dict[tuple[str, ...], tuple[str, Source]] = {}
+    for source in result.sources:
+        if url := usable_url(source.url):
+            url = hide(url, secrets)
+            if usable_url(url):
+                distinct.setdefault(page_identity(url), (url, source))
+    answer = printable(hide(result.content or "", secrets)).strip()
+    if result.sources and not distinct and not answer:
+        message = f"{provider} gave results, but none with a usable http(s) URL. Try another query."
+        raise WebError("WEB_PROVIDER_ERROR", message)
+    wanted = [pair for pair in distinct.values() if _passes_filters(pair[0], request)]
+    if distinct and not wanted:
+        warnings.append(f"The domain filter removed all {len(distinct)} results of {provider}.")
+    return SearchResult(
+        sources=[
+            Source(
+                url=url,
+                title=_line(source.title, MAX_TITLE_CHARS, secrets),
+                snippet=_line(source.snippet, MAX_SNIPPET_CHARS, secrets),
+                published_at=iso_date(source.published_at),
+                providers=(provider,),
+            )
+            for url, source in wanted[: request.max_results]
+        ],
+        content=shortened(answer, MAX_ANSWER_CHARS) or None,
+        truncated=bool(result.truncated) or len(wanted) > request.max_results,
+        provider=provider,
+        warnings=warnings,
+    )
+
+
+def _passes_filters(url: str, request: SearchRequest) -> bool:
+    if request.include_domains and not is_within(url, request.include_domains):
+        return False
+    return not (request.exclude_domains and is_within(url, request.exclude_domains))
+
+
+def clean_page(
+    result: FetchResult, request: FetchRequest, provider: str, secrets: Sequence[str]
+) -> FetchResult:
+    warnings = _warnings(result.warnings, secrets)
+    secrets = _distinctive(secrets)
+    whole = hide(result.content, secrets)
+    content = encodable(whole[:MAX_PAGE_CHARS])
+    if len(whole) > MAX_PAGE_CHARS:
+        warnings.append(f"Only the first {MAX_PAGE_CHARS:,} characters of the page were kept.")
+    # A page's title is plain text already, and may well be about `<table>`.
+    title = one_line(hide(result.title or "", secrets)[: MAX_TITLE_CHARS * 8])
+    return FetchResult(
+        url=hide(usable_url(result.url) or request.url, secrets),
+        content=content,
+        status_code=result.status_code,
+        title=shortened(title, MAX_TITLE_CHARS) or None,
+        format=result.format,
+        truncated=bool(result.truncated) or len(whole) > MAX_PAGE_CHARS,
+        total_chars=len(content),
+        provider=provider,
+        warnings=warnings,
+    )

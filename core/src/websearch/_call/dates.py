@@ -1,0 +1,33 @@
+"""Reading the dates that services give."""
+
+import contextlib
+import re
+from datetime import date, datetime
+from email.utils import parsedate_to_datetime
+
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+# Numeric day-first and month-first forms are left out: they cannot be told apart.
+_CALENDAR_FORMS = (
+    re.compile(r"(?P<y>\d{4})[-/.年](?P<m>\d\d?)[-/.月](?P<d>\d\d?)日?"),
+    re.compile(r"(?P<m>[a-z]{3})[a-z]*\.? (?P<d>\d\d?),? (?P<y>\d{4})"),
+    re.compile(r"(?P<d>\d\d?) (?P<m>[a-z]{3})[a-z]*\.?,? (?P<y>\d{4})"),
+)
+
+
+def iso_date(value: object) -> str | None:
+    """ISO 8601, no more exact than the value was, or None if it cannot be read."""
+    if isinstance(value, date):
+        return value.isoformat()
+    if not isinstance(value, str) or not 0 < len(text := value.strip()) < 64:
+        return None
+    with contextlib.suppress(ValueError):
+        parsed = date.fromisoformat(text) if len(text) <= 10 else datetime.fromisoformat(text)
+        return parsed.isoformat()
+    with contextlib.suppress(ValueError, OverflowError):
+        return parsedate_to_datetime(text).isoformat()
+    for form in _CALENDAR_FORMS:
+        if found := form.fullmatch(text.lower()):
+            with contextlib.suppress(ValueError):
+                month = int(found["m"]) if found["m"].isdigit() else _MONTHS.index(found["m"]) + 1
+                return date(int(found["y"]), month, int(found["d"])).isoformat()
+    return None

@@ -1,0 +1,127 @@
+"""What happens along an order of providers: first, failover or merge."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import AsyncIterator, Awaitable, Iterable, Sequence
+from typing import TypeVar, cast
+
+from attrs import evolve
+
+from websearch._call.attempt import Job, Request, attempt, is_empty
+from websearch._call.merging import fuse
+from websearch._call.supervision import timed_out
+from websearch._errors import WebError
+from websearch._plugins.contracts import Result
+from websearch._values import FetchResult, SearchRequest, SearchResult
+
+T = TypeVar("T")
+_MAX_SHARE_SECONDS = 15
+# Another provider would undo the point of these.
+_FINAL = ("WEB_ABORTED", "WEB_BLOCKED_URL", "WEB_CONFIG_SAVE_FAILED")
+
+
+async def serve(job: Job, request: Request) -> Result:
+    providers = job.selection.providers
+    if len(providers) == 1:
+        return await attempt(job, providers[0], request, job.deadline)
+    if job.selection.strategy == "merge" and isinstance(request, SearchRequest):
+        return await _merge(job, request)
+    return await _failover(job, request)
+
+
+def _share_ends(deadline: float) -> float:
+    """When a provider's time is up if others are waiting on it."""
+    now = time.monotonic()
+    return now + min((deadline - now) / 2, _MAX_SHARE_SECONDS)
+
+
+async def _failover(job: Job, request: Request) -> Result:
+    failures: list[WebError] = []
+    notes: list[str] = []
+    result: Result | None = None
+    for provider in job.selection.providers:
+        is_last = provider == job.selection.providers[-1]
+        deadline = job.deadline if is_last else _share_ends(job.deadline)
+        outcome = await _outcome(attempt(job, provider, request, deadline))
+        if isinstance(outcome, WebError):
+            if outcome.code in _FINAL:
+                raise outcome
+            failures.append(outcome)
+            notes.append(failure_note(outcome))
+        elif isinstance(outcome, FetchResult) and is_empty(outcome) and not is_last:
+            notes.append(f"{provider} returned an empty page.")
+        else:
+            result = outcome
+        if result is not None or time.monotonic() >= job.deadline:
+            break
+    if result is None:
+        raise all_failed(failures or [timed_out(provider, 0)])
+    return evolve(result, warnings=(*notes, *result.warnings))
+
+
+async def _merge(job: Job, request: SearchRequest) -> SearchResult:
+    providers = job.selection.providers
+    started, patience = time.monotonic(), _share_ends(job.deadline)
+    async with concurrently(attempt(job, p, request, job.deadline) for p in providers) as tasks:
+        pending = set(tasks)
+        while pending and not any(map(_has_found_something, tasks)):
+            _, pending = await asyncio.wait(pending, return_when=asyncio.FIRST_COMPLETED)
+        if pending:
+            await asyncio.wait(pending, timeout=max(patience - time.monotonic(), 0))
+    results: dict[str, SearchResult] = {}
+    failures: list[WebError] = []
+    for provider, task in zip(providers, tasks, strict=True):
+        if task.cancelled():
+            failures.append(timed_out(provider, time.monotonic() - started))
+            failures[-1].provider = provider
+            job.record(provider, started, failures[-1])
+        elif isinstance(outcome := task.result(), WebError):
+            failures.append(outcome)
+        else:
+            results[provider] = cast("SearchResult", outcome)
+    if failures and all(map(is_empty, results.values())):
+        raise all_failed(failures)
+    fused = fuse(results, request.max_results)
+    return evolve(fused, warnings=(*map(failure_note, failures), *fused.warnings))
+
+
+def _has_found_something(task: "asyncio.Task[Result | WebError]") -> bool:
+    return task.done() and not isinstance(found := task.result(), WebError) and not is_empty(found)
+
+
+async def _outcome(work: Awaitable[T]) -> T | WebError:
+    try:
+        return await work
+    except WebError as error:
+        return error
+
+
+@contextlib.asynccontextmanager
+async def concurrently(
+    works: Iterable[Awaitable[T]],
+) -> AsyncIterator[list["asyncio.Task[T | WebError]"]]:
+    """Start them all. Whatever still runs when the block ends is cancelled."""
+    tasks = [asyncio.create_task(_outcome(work)) for work in works]
+    try:
+        await asyncio.sleep(0)  # once started, each can be cancelled without a warning
+        yield tasks
+    finally:
+        if running := [task for task in tasks if task.cancel()]:
+            await asyncio.wait(running)
+
+
+async def outcomes(works: Iterable[Awaitable[T]]) -> list[T | WebError]:
+    async with concurrently(works) as tasks:
+        return [await task for task in tasks]
+
+
+def failure_note(error: WebError) -> str:
+    return f"{error.provider} failed ({error.code}): {error}"
+
+
+def all_failed(failures: Sequence[WebError]) -> WebError:
+    """The last failure's code, with every distinct message."""
+    last = failures[-1]
+    message = " ".join(dict.fromkeys(failure.message for failure in failures))
+    return WebError(last.code, message, provider=last.provider, retry_after=last.retry_after)

@@ -1,0 +1,1 @@
+"""The clients, and the state that they keep."""

@@ -1,0 +1,228 @@
+"""The async client: where a call enters."""
+
+import contextlib
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, Self, TypeVar
+
+import httpx
+from attrs import evolve
+
+from websearch._call import checking as check
+from websearch._call.attempt import Job
+from websearch._call.fetch import fetch
+from websearch._call.search import read_sources, search
+from websearch._client.controls import Controls
+from websearch._client.meters import collect_meters
+from websearch._client.runtime import Runtime
+from websearch._client.view import View
+from websearch._errors import WebError
+from websearch._plugins.context import Context
+from websearch._plugins.registry import PluginSources
+from websearch._plugins.tally import flush_tallies
+from websearch._settings.schema import normal_id
+from websearch._settings.store import ConfigSource
+from websearch._values import (
+    FetchResult,
+    Kind,
+    Meter,
+    SafeSearch,
+    SearchRequest,
+    SearchResult,
+    TimeRange,
+)
+
+R = TypeVar("R", SearchResult, FetchResult)
+_READ_CHARS = 12_000
+_TEST_QUERY = "python programming language"
+_TEST_URL = "https://example.com/"
+
+
+class AsyncClient(Controls):
+    """Searches and fetches on the caller's event loop.
+
+    Each argument replaces one thing of the user's, so with all of them nothing of theirs is read:
+
+    config: a mapping shaped like config.toml (kept in memory, with its keys), or a path to one.
+    plugins: modules, objects or names of installed plugins, in place of all that are installed.
+    env: the variables, in place of the process's.
+    transport: an httpx transport, in place of the network.
+
+    `overrides` is shaped like config.toml too. It outranks the file and is never saved.
+    """
+
+    def __init__(
+        self,
+        *,
+        config: ConfigSource = None,
+        plugins: PluginSources = None,
+        env: Mapping[str, str] | None = None,
+        transport: httpx.AsyncBaseTransport | None = None,
+        overrides: Mapping[str, Any] | None = None,
+    ) -> None:
+        self._runtime = Runtime(config, plugins, env, transport, overrides)
+
+    async def search(
+        self,
+        query: str | Sequence[str],
+        *,
+        provider: str | None = None,
+        max_results: int | None = None,
+        include_domains: Iterable[str] | None = None,
+        exclude_domains: Iterable[str] | None = None,
+        time_range: TimeRange | None = None,
+        language: str | None = None,
+        country: str | None = None,
+        safe_search: SafeSearch | bool | None = None,
+        read: int | None = None,
+        max_chars: int | None = None,
+        original_question: str | None = None,
+        timeout: float | None = None,
+        cache: bool = True,
+    ) -> SearchResult:
+        """Run one query, or several at once.
+
+        `read` fetches that many of the top sources and attaches their best passages, within
+        `max_chars` for all of them. `original_question` goes only to providers set to use it.
+        """
+        view = self._runtime.view()
+        limits, warnings = view.config.limits, list(view.warnings)
+        queries = check.check_queries(query, limits.max_queries, warnings)
+        first = SearchRequest(
+            query=queries[0],
+            max_results=check.clamped_count(
+                "max_results", max_results, limits.max_results, "max_results", warnings
+            ),
+            include_domains=check.check_domains("include_domains", include_domains),
+            exclude_domains=check.check_domains("exclude_domains", exclude_domains),
+            time_range=check.check_time_range(time_range),
+            language=check.check_language(language),
+            country=check.check_country(country),
+            safe_search=check.check_safe_search(safe_search),
+            original_question=check.check_text("original_question", original_question or "")
+            or None,
+        )
+        count = check.check_count("read", 0 if read is None else read, 0)
+        budget = min(_READ_CHARS, limits.max_fetch_chars)
+        if max_chars is not None:
+            budget = _page_chars(max_chars, view, warnings)
+        job = self._job(view, "search", provider, _deadline(timeout, view, warnings), cache)
+        with _reporting_attempts(job):
+            result = await search(job, [first, *(evolve(first, query=q) for q in queries[1:])])
+        if count and result.sources:
+            result = await self._read(job, result, count, " ".join(queries), budget)
+        return _finished(result, job, warnings)
+
+    async def _read(
+        self, job: Job, result: SearchResult, count: int, focus: str, max_chars: int
+    ) -> SearchResult:
+        try:
+            reading = self._job(job.view, "fetch", None, job.deadline, job.cache)
+        except WebError as error:
+            return evolve(result, warnings=(*result.warnings, f"No page was read: {error}"))
+        result = await read_sources(reading, result, count=count, focus=focus, max_chars=max_chars)
+        job.attempts += reading.attempts
+        return result
+
+    async def fetch(
+        self,
+        url: str,
+        *,
+        provider: str | None = None,
+        focus: str | None = None,
+        offset: int | None = None,
+        max_chars: int | None = None,
+        timeout: float | None = None,
+        cache: bool = True,
+    ) -> FetchResult:
+        """Read a page: `max_chars` of it from `offset`, or the best passages for `focus`."""
+        view = self._runtime.view()
+        warnings = list(view.warnings)
+        url = check.check_url(url)
+        focus = check.check_text("focus", focus or "")
+        offset = check.check_count("offset", 0 if offset is None else offset, 0)
+        max_chars = _page_chars(max_chars, view, warnings)
+        job = self._job(view, "fetch", provider, _deadline(timeout, view, warnings), cache)
+        with _reporting_attempts(job):
+            result = await fetch(job, url, focus=focus, offset=offset, max_chars=max_chars)
+        return _finished(result, job, warnings)
+
+    async def test(
+        self, provider: str | None = None, *, kind: Kind = "search"
+    ) -> SearchResult | FetchResult:
+        """Send a fixed request past any cache. It may be billed."""
+        if kind == "fetch":
+            return await self.fetch(_TEST_URL, provider=provider, cache=False)
+        return await self.search(_TEST_QUERY, provider=provider, max_results=1, cache=False)
+
+    async def usage(self) -> tuple[Meter, ...]:
+        """Quotas, budgets and counts from all plugins. Some ask their vendor, at no charge."""
+        return await collect_meters(self, self._runtime.view())
+
+    def context(self, id: str) -> Context[Any]:
+        """What a provider or middleware would be given now, for its meters, commands and tests."""
+        view, id = self._runtime.view(), normal_id(id)
+        for component in view.catalog.components:
+            if component.id == id:
+                binding = view.binding(component)
+                if binding.context is not None:
+                    return binding.context
+                code = "WEB_PROVIDER_CONFIGURED_UNAVAILABLE"
+                raise WebError(code, binding.lacks or "", provider=id)
+        message = f"No provider or middleware named {id} is loaded."
+        raise WebError("WEB_PROVIDER_CONFIGURED_MISSING", message, provider=id)
+
+    def _job(
+        self, view: View, kind: Kind, provider: str | None, deadline: float, cache: bool
+    ) -> Job:
+        runtime = self._runtime
+        runtime.network.check_open()
+        selection = runtime.select(view, kind, provider)
+        return Job(
+            runtime=runtime,
+            view=view,
+            kind=kind,
+            selection=selection,
+            deadline=deadline,
+            cache=cache,
+        )
+
+    async def aclose(self) -> None:
+        """End running calls and close connections. A later call opens new ones."""
+        self._runtime.end_all_calls("the client was closed")
+        try:
+            for middleware in self._runtime.loaded_middleware:
+                if hasattr(middleware.target, "aclose"):
+                    await middleware.target.aclose()
+        finally:
+            flush_tallies()
+            await self._runtime.network.aclose()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
+
+
+def _page_chars(max_chars: object, view: View, warnings: list[str]) -> int:
+    limit = view.config.limits.max_fetch_chars
+    return check.clamped_count("max_chars", max_chars, limit, "max_fetch_chars", warnings)
+
+
+def _deadline(timeout: object, view: View, warnings: list[str]) -> float:
+    return time.monotonic() + check.clamped_timeout(timeout, view.config.limits.timeout, warnings)
+
+
+@contextlib.contextmanager
+def _reporting_attempts(job: Job) -> Iterator[None]:
+    try:
+        yield
+    except WebError as error:
+        error.attempts = tuple(job.attempts)
+        raise
+
+
+def _finished(result: R, job: Job, warnings: list[str]) -> R:
+    said = dict.fromkeys([*warnings, *job.selection.warnings, *result.warnings])
+    return evolve(result, warnings=tuple(said), attempts=tuple(job.attempts))

@@ -1,0 +1,90 @@
+"""Checking changes to the settings, and turning them into edits of the file."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from websearch._client.view import View
+from websearch._errors import WebError
+from websearch._json import to_json
+from websearch._secrets import HIDDEN
+from websearch._settings.documents import Edits
+from websearch._settings.schema import CORE_TABLES, Routing, Stored, checked_key, normal_id
+from websearch._settings.tables import Table, shown, suggestion
+from websearch._values import Kind, Strategy
+
+
+def split_name(name: str) -> tuple[str, list[str]]:
+    """`providers.acme.region` is the key `region` of the table `providers.acme`."""
+    parts = [part.strip() for part in name.split(".")]
+    depth = 2 if normal_id(parts[0]) == "providers" else min(len(parts) - 1, 1)
+    return normal_id(".".join(parts[:depth])), parts[depth:]
+
+
+def known_table(view: View, name: str) -> Table:
+    if (table := view.table(name)) is not None:
+        return table
+    known = dict.fromkeys([*CORE_TABLES, *(each.table for each in view.catalog.components)])
+    message = f"No loaded plugin reads [{shown(name)}]. {suggestion(name, known)}"
+    raise WebError("WEB_INVALID_CONFIG", message)
+
+
+def edits_for(view: View, changes: Mapping[str, Any]) -> Edits:
+    edits: dict[tuple[str, ...], Any] = {}
+    for name, value in changes.items():
+        table_name, keys = split_name(name)
+        prefix = tuple(filter(None, table_name.split(".")))
+        if value is None and _is_written(view, table_name, keys):
+            edits[(*prefix, *keys)] = None  # also for a key that no loaded plugin knows
+            continue
+        table = known_table(view, table_name)
+        field = table.find(keys[0] if keys else "")
+        if len(keys) > (2 if field.setting.type == "table" else 1):
+            raise table.error(".".join(keys), "is not a setting")
+        if isinstance(value, str) and HIDDEN in value:
+            raise table.error(keys[0], f"holds {HIDDEN}. Type the whole value again")
+        if value is None or value == "":
+            value = None
+        elif len(keys) == 2:
+            value = next(iter(table.convert(field, {keys[1]: value}).values()))
+        elif field.setting.name == "api_key":
+            value = pasted_key(value)
+        else:
+            value = table.convert(field, value)
+        edits[(*prefix, field.setting.name, *keys[1:])] = to_json(value)
+    return edits
+
+
+def _is_written(view: View, table: str, keys: Sequence[str]) -> bool:
+    return bool(keys) and view.stored.table(table, ()).as_written(keys[0]) is not None
+
+
+def check_saved(view: View, changes: Mapping[str, Any], stored: Stored) -> None:
+    """Run the validators of each table that was given a value, before anything is written."""
+    for name in {split_name(name)[0] for name, value in changes.items() if value is not None}:
+        table = view.table(name, stored)
+        assert table is not None
+        values = table.values(view.env)
+        if all(n in values for n, field in table.fields().items() if field.setting.required):
+            table.build(table.classes[0], values)
+
+
+def pasted_key(text: object) -> str:
+    try:
+        return checked_key(str(text))
+    except ValueError as problem:
+        raise WebError("WEB_INVALID_CONFIG", f"The key {problem}.") from None
+
+
+def using(
+    routing: Routing, kind: Kind, ids: Sequence[str], strategy: Strategy | None, *, reset: bool
+) -> dict[str, Any]:
+    changes: dict[str, Any] = {"order": None, "strategy": None} if reset else {}
+    if ids:
+        changes["order"] = [*ids, *(() if reset else routing.order or ())]
+        if not routing.enabled:
+            changes["enabled"] = True
+        if set(ids) & set(routing.disabled):
+            changes["disabled"] = [each for each in routing.disabled if each not in ids] or None
+    if strategy is not None:
+        changes["strategy"] = strategy
+    return {f"{kind}.{name}": value for name, value in changes.items()}

@@ -1,0 +1,134 @@
+"""asyncio sockets for httpcore2, opened only to addresses that passed the guard."""
+
+import asyncio
+import socket
+import ssl
+from collections import deque
+from ipaddress import ip_address
+from itertools import chain, zip_longest
+from typing import Any, cast
+
+import httpcore2
+
+from websearch._http.guard import Address, Guard, literal_address
+
+_PAUSE_AT_BYTES = 256 * 1024
+_SECONDS_PER_ADDRESS = 3
+
+
+async def _resolve(host: str, port: int) -> list[Address]:
+    if (literal := literal_address(host)) is not None:
+        return [literal]
+    answers = await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    addresses = list(dict.fromkeys(ip_address(answer[4][0]) for answer in answers))
+    # Alternate the families, so that a dead IPv6 route costs one wait and not several.
+    preferred = [a for a in addresses if a.version == addresses[0].version]
+    others = [a for a in addresses if a not in preferred]
+    return [a for a in chain.from_iterable(zip_longest(preferred, others)) if a is not None]
+
+
+class Socket(asyncio.Protocol, httpcore2.AsyncNetworkStream, httpcore2.AsyncNetworkBackend):
+    """One connection's network backend and its stream.
+
+    Being both lets `abort` close the socket at any stage, without awaiting. That is what keeps
+    a cancelled call from leaving a connection behind. The call's deadline stands in for timeouts.
+    """
+
+    def __init__(self, guard: Guard | None) -> None:
+        self._guard = guard
+        self._transport: asyncio.Transport | None = None
+        self._chunks: deque[bytes] = deque()
+        self._buffered = 0
+        self._ended = False
+        self._error: Exception | None = None
+        self._reader: asyncio.Future[None] | None = None
+
+    @property
+    def is_quiet(self) -> bool:
+        """Open, with nothing unread: fit for another request."""
+        return not (self._ended or self._chunks)
+
+    def abort(self) -> None:
+        if self._transport is not None:
+            self._transport.abort()
+            self._transport = None
+        self.connection_lost(None)
+
+    async def connect_tcp(self, host: str, port: int, *_: Any, **__: Any) -> "Socket":
+        addresses = await _resolve(host, port)
+        if self._guard is not None:
+            self._guard.check_resolved(host, addresses)
+        for address in addresses[:-1]:
+            try:
+                async with asyncio.timeout(_SECONDS_PER_ADDRESS):
+                    return await self._connect(address, port)
+            except OSError:
+                continue
+        return await self._connect(addresses[-1], port)
+
+    async def _connect(self, address: Address, port: int) -> "Socket":
+        loop = asyncio.get_running_loop()
+        self._transport, _ = await loop.create_connection(lambda: self, str(address), port)
+        return self
+
+    async def start_tls(
+        self,
+        ssl_context: ssl.SSLContext,
+        server_hostname: str | None = None,
+        timeout: float | None = None,
+    ) -> "Socket":
+        self._transport = await asyncio.get_running_loop().start_tls(
+            self._open_transport(), self, ssl_context, server_hostname=server_hostname
+        )
+        return self
+
+    async def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
+        while self.is_quiet:
+            self._reader = asyncio.get_running_loop().create_future()
+            await self._reader
+        if not self._chunks:
+            if self._error is not None:
+                raise httpcore2.ReadError(str(self._error))
+            return b""
+        chunk = self._chunks.popleft()
+        if len(chunk) > max_bytes:
+            self._chunks.appendleft(chunk[max_bytes:])
+            chunk = chunk[:max_bytes]
+        was_full = self._buffered > _PAUSE_AT_BYTES
+        self._buffered -= len(chunk)
+        if was_full and self._buffered <= _PAUSE_AT_BYTES and not self._ended:
+            self._open_transport().resume_reading()
+        return chunk
+
+    async def write(self, buffer: bytes, timeout: float | None = None) -> None:
+        if buffer:
+            self._open_transport().write(buffer)
+
+    async def aclose(self) -> None:
+        self.abort()
+
+    def _open_transport(self) -> asyncio.Transport:
+        if self._transport is None or self._ended:
+            raise httpcore2.WriteError("the server closed the connection")
+        return self._transport
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast("asyncio.Transport", transport)
+        self._ended = False
+
+    def data_received(self, data: bytes) -> None:
+        self._chunks.append(data)
+        was_full = self._buffered > _PAUSE_AT_BYTES
+        self._buffered += len(data)
+        if not was_full and self._buffered > _PAUSE_AT_BYTES and self._transport is not None:
+            self._transport.pause_reading()
+        self._wake_reader()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._ended = True
+        self._error = self._error or exc
+        self._wake_reader()
+
+    def _wake_reader(self) -> None:
+        if self._reader is not None and not self._reader.done():
+            self._reader.set_result(None)

@@ -1,0 +1,1 @@
+"""Finding plugins, and what the core and a plugin give each other."""

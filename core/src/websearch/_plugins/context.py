@@ -1,0 +1,134 @@
+"""What a provider or middleware is given with each call."""
+
+import math
+import time
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import httpx
+from attrs import field, frozen
+
+from websearch._errors import WebError
+from websearch._plugins import replies
+from websearch._plugins.tally import Tally
+from websearch._secrets import hide
+from websearch._text import one_line, shortened
+
+S_co = TypeVar("S_co", covariant=True)
+T = TypeVar("T")
+
+_CODES = {
+    401: "WEB_PROVIDER_AUTH",
+    402: "WEB_PROVIDER_QUOTA",
+    403: "WEB_PROVIDER_AUTH",
+    429: "WEB_PROVIDER_RATE_LIMITED",
+}
+_WORDING = {
+    "WEB_PROVIDER_AUTH": ("refused the key", 'Run "websearch keys set {id}" with a valid key.'),
+    "WEB_PROVIDER_QUOTA": ("has no quota left", "Add credit or wait for the quota to reset."),
+    "WEB_PROVIDER_RATE_LIMITED": ("is limiting requests", "Wait, then try again."),
+    "WEB_INVALID_REQUEST": ("refused the request", "Change the request."),
+}
+
+
+def no_key_message(provider: str, variable: str | None) -> str:
+    alternative = f" or set {variable}" if variable else ""
+    return f'{provider} has no key. Run "websearch keys set {provider}"{alternative}.'
+
+
+@frozen(kw_only=True)
+class Context(Generic[S_co]):
+    """Settings, key and HTTP client. Made by the core; `client.context(id)` gives one for tests.
+
+    `state_dir` is the folder for files that outlive the process, or None if nothing may be kept.
+    """
+
+    id: str
+    settings: S_co
+    api_key: str | None = field(repr=False)
+    http: httpx.AsyncClient = field(repr=False)
+    tally: Tally = field(repr=False)
+    state_dir: Path | None
+    _key_variable: str | None = field(repr=False)
+    _secrets: tuple[str, ...] = field(repr=False)
+    _deadline: float = field(default=math.inf, repr=False)
+
+    def time_left(self) -> float:
+        """Seconds until the core ends this call."""
+        return max(self._deadline - time.monotonic(), 0.0)
+
+    def require_key(self) -> str:
+        if self.api_key is None:
+            message = no_key_message(self.id, self._key_variable)
+            raise WebError("WEB_PROVIDER_CREDENTIAL_MISSING", message, provider=self.id)
+        return self.api_key
+
+    def auth_headers(self, header: str = "Authorization", scheme: str = "Bearer") -> dict[str, str]:
+        """The header that carries the key. No key, no header."""
+        return {header: f"{scheme} {self.api_key}".strip()} if self.api_key else {}
+
+    def endpoint(self, path: str) -> str:
+        """`path` under the `base_url` setting, which may itself be the whole endpoint."""
+        root: str = self.settings.base_url  # type: ignore[attr-defined]
+        return root if root.partition("://")[2].endswith(path) else root + path
+
+    def quote(self, text: str) -> str:
+        """Someone else's words for a message: without keys, on one line, short and in quotes."""
+        line = one_line(hide(text, self._secrets)[:2000]).replace('"', "'")
+        return f'"{shortened(line, 200)}"'
+
+    def read(self, response: httpx.Response, cls: type[T], *, camel_case: bool = False) -> T:
+        """The JSON reply as an attrs class, or `error(response)` raised if it is not a 2xx.
+
+        In a `list[Row]` an odd row is left out, unless all are odd. An optional text or number
+        of the wrong type becomes None. With `camel_case`, `page_age` is read from `pageAge`.
+        """
+        if not response.is_success:
+            raise self.error(response)
+        try:
+            return replies.structure_json(response.content, cls, camel=camel_case)
+        except ValueError as problem:
+            message = (
+                f"The reply of {self.id} cannot be read: {problem}. "
+                f"Check providers.{self.id}.base_url, or try again later."
+            )
+        raise WebError("WEB_PROVIDER_ERROR", message, provider=self.id)
+
+    def error_field(self, response: httpx.Response, *path: str) -> str | None:
+        """The text or number at `path` in a JSON error body, as text. None if it is not there."""
+        return replies.field_at(response, path)
+
+    def error(
+        self,
+        response: httpx.Response,
+        *,
+        code: str | None = None,
+        detail: str | None = None,
+        remedy: str | None = None,
+        retry_after: float | None = None,
+    ) -> WebError:
+        """The error for a refusal. Whatever is not given is told from status, body and headers."""
+        status = response.status_code
+        code = code or _CODES.get(status, "WEB_PROVIDER_ERROR")
+        cause, usual_remedy = self._wording(code, status)
+        detail = replies.error_text(response) if detail is None else detail
+        said = f" It said: {self.quote(detail)}." if detail.strip() else ""
+        remedy = remedy or usual_remedy.format(id=self.id)
+        return WebError(
+            code,
+            f"{self.id} {cause} (HTTP {status}).{said} {remedy}",
+            provider=self.id,
+            retry_after=replies.retry_after(response) if retry_after is None else retry_after,
+        )
+
+    def _wording(self, code: str, status: int) -> tuple[str, str]:
+        if code == "WEB_PROVIDER_AUTH" and self.api_key is None:
+            keyed = self._key_variable is not None
+            return "refused access", _WORDING[code][1] if keyed else "Check its settings."
+        if code in _WORDING:
+            return _WORDING[code]
+        if 300 <= status < 400:
+            return "redirected the request", "Set providers.{id}.base_url to the final address."
+        if 400 <= status < 500:
+            return "refused the request", "Check the request and the settings of {id}."
+        return "failed", "Try again later."

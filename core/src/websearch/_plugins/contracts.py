@@ -1,0 +1,93 @@
+"""The shapes of what a plugin hands to the core."""
+
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Any, Literal, Protocol
+
+from attrs import frozen
+
+from websearch._plugins.context import Context
+from websearch._values import FetchRequest, FetchResult, Kind, SearchRequest, SearchResult
+
+if TYPE_CHECKING:
+    import argparse
+
+Billing = Literal["free", "request", "tokens", "self-hosted", "unknown"]
+Result = SearchResult | FetchResult
+
+
+class SearchProvider(Protocol):
+    """Only `id` and `search` are required. docs/providers.md lists the optional attributes."""
+
+    @property
+    def id(self) -> str: ...
+
+    async def search(self, request: SearchRequest, context: Context[Any], /) -> SearchResult: ...
+
+
+class FetchProvider(Protocol):
+    """Only `id` and `fetch` are required. docs/providers.md lists the optional attributes."""
+
+    @property
+    def id(self) -> str: ...
+
+    async def fetch(self, request: FetchRequest, context: Context[Any], /) -> FetchResult: ...
+
+
+@frozen(kw_only=True)
+class Metadata:
+    """How a provider is shown. Each field comes from the provider's attribute of that name."""
+
+    label: str
+    description: str | None = None
+    billing: Billing = "unknown"
+    configuration_url: str | None = None
+    configuration_owner: str | None = None
+    credential_hint: str | None = None
+    pricing: str | None = None
+    pricing_url: str | None = None
+
+
+@frozen(kw_only=True)
+class Call:
+    """One request to one provider, as middleware sees it.
+
+    `fingerprint` changes with any setting that could change the answer or what may be reached,
+    and holds no key. `cache` is false when the caller wants a fresh answer.
+    """
+
+    kind: Kind
+    provider: str
+    request: SearchRequest | FetchRequest
+    fingerprint: str
+    cache: bool = True
+
+
+Proceed = Callable[[Call], Awaitable[Result]]
+
+
+class Middleware(Protocol):
+    """A wrapper around each provider call. The lowest `priority` is outermost.
+
+    `proceed` gives a cleaned result or raises `WebError`; a deadline arrives as cancellation.
+    `context` is the middleware's own. Optional: `settings_class`, read from the table `[id]`;
+    `notices(context)`, a mapping of provider ids to a line for their status; `async aclose()`.
+    """
+
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def priority(self) -> int: ...
+
+    async def wrap(self, call: Call, context: Context[Any], proceed: Proceed, /) -> Result: ...
+
+
+@frozen(kw_only=True)
+class Command:
+    """A command of the `websearch` program. `run` returns the exit status, or raises `WebError`."""
+
+    name: str
+    help: str
+    run: Callable[["argparse.Namespace"], int | None]
+    add_arguments: Callable[["argparse.ArgumentParser"], None] | None = None
+    examples: tuple[str, ...] = ()
