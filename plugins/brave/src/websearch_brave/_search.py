@@ -1,0 +1,143 @@
+"""Brave's web search: settings, request, reply, errors."""
+
+import re
+from typing import Literal
+
+import httpx
+from attrs import frozen
+
+from websearch import Context, SearchRequest, SearchResult, Source, WebError, setting
+from websearch_brave._locales import country_code, language_code
+from websearch_brave._quota import note_quota, seconds_until_reset
+
+_MAX_QUERY_CHARS = 400
+_MAX_QUERY_WORDS = 50
+_FRESHNESS = {"day": "pd", "week": "pw", "month": "pm", "year": "py"}
+_ERROR_CODES = {
+    "SUBSCRIPTION_TOKEN_INVALID": "WEB_PROVIDER_AUTH",
+    "OPTION_NOT_IN_PLAN": "WEB_PROVIDER_AUTH",
+    "RATE_LIMITED": "WEB_PROVIDER_RATE_LIMITED",
+    "QUOTA_LIMITED": "WEB_PROVIDER_QUOTA",
+    "USAGE_LIMIT_EXCEEDED": "WEB_PROVIDER_QUOTA",
+    "CREDIT_EXHAUSTED": "WEB_PROVIDER_QUOTA",
+}
+
+
+def _freshness(text: str | None) -> str | None:
+    if text is None:
+        return None
+    value = _FRESHNESS.get(text.strip().lower(), text.strip().lower())
+    if not re.fullmatch(r"p[dwmy]|\d{4}-\d\d-\d\dto\d{4}-\d\d-\d\d", value):
+        raise ValueError("must be day, week, month, year, or dates as 2026-01-01to2026-03-31")
+    return value
+
+
+@frozen(kw_only=True)
+class Settings:
+    base_url: str = setting("https://api.search.brave.com", description="The service's address.")
+    country: str | None = setting(None, description="Country of the results, such as DE.")
+    language: str | None = setting(None, description="Language of the results, such as pt-BR.")
+    freshness: str | None = setting(
+        None,
+        description="Age of the results: day, week, month, year, or 2026-01-01to2026-03-31.",
+        converter=_freshness,
+    )
+
+
+@frozen
+class Hit:
+    url: str
+    title: str | None = None
+    description: str | None = None
+    page_age: str | None = None
+    age: str | None = None
+
+
+@frozen
+class Web:
+    results: list[Hit]
+
+
+@frozen
+class Reply:
+    type: Literal["search"]
+    web: Web | None = None
+
+
+class Brave:
+    id = "brave"
+    label = "Brave Search"
+    description = "An independent index of the web."
+    billing = "request"
+    pricing = "$5 per 1,000 requests, with $5 of free credit"
+    pricing_url = "https://brave.com/search/api/"
+    configuration_url = "https://api-dashboard.search.brave.com/"
+    credential_hint = "A subscription token for a Search plan."
+    api_key_env = ("BRAVE_API_KEY", "BRAVE_SEARCH_API_KEY")
+    settings_class = Settings
+    filters = ("include_domains", "time_range", "language", "country", "safe_search")
+    max_query_chars = _MAX_QUERY_CHARS
+    max_results = 20
+
+    async def search(self, request: SearchRequest, context: Context[Settings]) -> SearchResult:
+        params, warnings = _params(request, context.settings)
+        response = await context.http.get(
+            context.endpoint("/res/v1/web/search"),
+            params=params,
+            headers={"X-Subscription-Token": context.require_key(), "Accept": "application/json"},
+        )
+        note_quota(response, context)
+        if not response.is_success:
+            raise _refusal(response, context)
+        web = context.read(response, Reply).web
+        sources = [
+            Source(
+                url=hit.url,
+                title=hit.title,
+                snippet=hit.description,
+                published_at=hit.page_age or hit.age,
+            )
+            for hit in (web.results if web else [])
+        ]
+        return SearchResult(sources=sources, warnings=warnings)
+
+
+def _params(request: SearchRequest, settings: Settings) -> tuple[dict[str, str], list[str]]:
+    if len(request.query.split()) > _MAX_QUERY_WORDS:
+        message = f"brave takes at most {_MAX_QUERY_WORDS} words. Shorten the query."
+        raise WebError("WEB_INVALID_REQUEST", message)
+    query = request.query
+    # Brave documents a single `site:` only. The core applies the rest to the results.
+    if len(request.include_domains) == 1:
+        narrowed = f"{query} site:{request.include_domains[0]}"
+        if len(narrowed) <= _MAX_QUERY_CHARS and len(narrowed.split()) <= _MAX_QUERY_WORDS:
+            query = narrowed
+    language, country = request.language or settings.language, request.country or settings.country
+    params = {
+        "q": query,
+        "count": str(request.max_results),
+        "text_decorations": "false",
+        "result_filter": "web",
+        "search_lang": language and language_code(language),
+        "country": country and country_code(country),
+        "freshness": _FRESHNESS.get(request.time_range or "", settings.freshness),
+        "safesearch": request.safe_search,
+    }
+    warnings = [
+        f"brave does not offer the {name} {value}, so that filter was not applied."
+        for name, value, key in [
+            ("language", language, "search_lang"),
+            ("country", country, "country"),
+        ]
+        if value and not params[key]
+    ]
+    return {name: value for name, value in params.items() if value}, warnings
+
+
+def _refusal(response: httpx.Response, context: Context[Settings]) -> WebError:
+    """The body decides: a wrong key is a 422, and a 429 may be either limit."""
+    code = _ERROR_CODES.get(context.error_field(response, "error", "code") or "")
+    wait = None
+    if code in ("WEB_PROVIDER_RATE_LIMITED", "WEB_PROVIDER_QUOTA"):
+        wait = seconds_until_reset(response, monthly=code == "WEB_PROVIDER_QUOTA")
+    return context.error(response, code=code, retry_after=wait)
