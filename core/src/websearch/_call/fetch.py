@@ -6,10 +6,10 @@ from typing import cast
 from attrs import evolve
 
 from websearch._call.attempt import Job, is_empty
-from websearch._call.focus import best_passages
 from websearch._call.paging import part_of
 from websearch._call.strategies import serve
 from websearch._call.supervision import Supervised
+from websearch._focus import best_passages
 from websearch._values import FetchRequest, FetchResult
 
 # Ranking more than this would hold up the event loop for several milliseconds.

@@ -155,7 +155,7 @@ class Controls:
             return self._runtime.view()
         except WebError:
             # A save may be what mends the bad value. The result is checked before it is written.
-            return self._runtime.view_without_settings()
+            return self._runtime.view_despite_mistakes()
 
     def _saving(self, save: Callable[[], str]) -> str:
         runtime = self._runtime

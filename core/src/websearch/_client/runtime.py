@@ -19,7 +19,6 @@ from websearch._client.view import View
 from websearch._errors import WebError
 from websearch._http.network import Network
 from websearch._plugins.binding import Binding, bind
-from websearch._plugins.catalog import Catalog
 from websearch._plugins.declarations import Component
 from websearch._plugins.registry import PluginSources, Registry
 from websearch._plugins.tally import Tally
@@ -67,9 +66,12 @@ class Runtime:
         with self.lock:
             return self._rebuild()
 
-    def view_without_settings(self) -> View:
-        """The core's tables as written, unchecked. No plugin is imported, as any may be blocked."""
-        return View(self.store.unchecked(), Catalog({}, ()), self.env, self._bind)
+    def view_despite_mistakes(self) -> View:
+        """The tables as written, unchecked, for the commands that can mend them."""
+        stored = self.store.unchecked()
+        with self.lock:
+            catalog = self._registry.catalog(stored.config.blocked_plugins)
+        return View(stored, catalog, self.env, self._bind)
 
     @property
     def last_view(self) -> View:

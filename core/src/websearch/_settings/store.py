@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from websearch._settings.schema import Stored, read_config, read_keys, split_tab
 from websearch._settings.tables import squashed
 
 ConfigSource = Mapping[str, Any] | str | os.PathLike[str] | None
+_BLOCKED_LINE = rb"(?im)^[^#\n]{0,20}blocked.?plugins\s*=\s*(\[[^\]]*|.*)"
 
 
 class Store:
@@ -50,10 +52,17 @@ class Store:
         return latest[1]
 
     def unchecked(self) -> Stored:
-        """The tables as written, beside default settings."""
+        """As much as can be read of a file with mistakes, beside default settings."""
         origin = self._config.origin
-        tables = split_tables(self._config.parse(self._config.read()), origin)
-        defaults = read_config({}, origin, "", self.path)
+        tables: dict[str, dict[str, Any]] = {}
+        with contextlib.suppress(WebError):
+            tables = split_tables(self._config.parse(self._config.read()), origin)
+        # A plugin may be blocked because it crashes, so that line counts even in a damaged file.
+        blocked: list[str] = []
+        with contextlib.suppress(WebError):
+            for line in re.findall(_BLOCKED_LINE, self._config.read()):
+                blocked += re.findall(r"[\w.-]+", line.decode(errors="replace"))
+        defaults = read_config({"": {"blocked_plugins": blocked}}, origin, "", self.path)
         return Stored(config=defaults, origin=origin, tables=tables, keys={})
 
     def save_config(

@@ -1,7 +1,6 @@
 """Brave's web search: settings, request, reply, errors."""
 
 import re
-from typing import Literal
 
 import httpx
 from attrs import frozen
@@ -60,7 +59,7 @@ class Web:
 
 @frozen
 class Reply:
-    type: Literal["search"]
+    type: str | None = None
     web: Web | None = None
 
 
@@ -89,7 +88,10 @@ class Brave:
         note_quota(response, context)
         if not response.is_success:
             raise _refusal(response, context)
-        web = context.read(response, Reply).web
+        reply = context.read(response, Reply)
+        # With no hits the `web` block is missing, and only `type` tells that from a stray reply.
+        if reply.web is None and reply.type != "search":
+            raise context.error(response, remedy="That is no search reply. Check its base_url.")
         sources = [
             Source(
                 url=hit.url,
@@ -97,7 +99,7 @@ class Brave:
                 snippet=hit.description,
                 published_at=hit.page_age or hit.age,
             )
-            for hit in (web.results if web else [])
+            for hit in (reply.web.results if reply.web else [])
         ]
         return SearchResult(sources=sources, warnings=warnings)
 

@@ -1,0 +1,148 @@
+"""The commands about providers: providers, use, disable and usage."""
+
+from argparse import Namespace
+from typing import get_args
+
+from websearch._cli.console import Console
+from websearch._cli.parsing import Commands, add_command, add_json_flag, add_kind_flag
+from websearch._client.blocking import Client
+from websearch._client.statuses import ProviderStatus
+from websearch._errors import WebError
+from websearch._json import to_json
+from websearch._values import KINDS, Kind, Meter, Strategy
+
+_RULES = {
+    "order": "saved order",
+    "environment": "environment variable",
+    "default": "free default",
+    "only": "the only one ready",
+}
+_TROUBLE = {"broken": "red", "conflict": "red", "not-loaded": "yellow"}
+
+
+def register(commands: Commands) -> None:
+    providers = add_command(
+        commands,
+        "providers",
+        _providers,
+        "List the providers, and say which serve and why.",
+        "websearch providers",
+        "websearch providers --json",
+    )
+    add_json_flag(providers)
+
+    use = add_command(
+        commands,
+        "use",
+        _use,
+        "Put providers in front of the saved order.",
+        "websearch use ID",
+        "websearch use FIRST SECOND --strategy failover",
+        "websearch use --fetch ID",
+        "websearch use --reset",
+    )
+    use.add_argument("ids", metavar="ID", nargs="*")
+    use.add_argument("--strategy", type=str.lower, choices=get_args(Strategy))
+    use.add_argument("--reset", action="store_true", help="forget the saved order and strategy")
+    add_kind_flag(use)
+
+    disable = add_command(
+        commands,
+        "disable",
+        _disable,
+        'Stop a provider from serving, until "use" names it again.',
+        "websearch disable ID",
+        "websearch disable ID --fetch",
+    )
+    disable.add_argument("id", metavar="ID")
+    add_kind_flag(disable)
+
+    usage = add_command(
+        commands, "usage", _usage, "Show quotas, budgets and attempts.", "websearch usage --json"
+    )
+    add_json_flag(usage)
+
+
+def _providers(args: Namespace, client: Client, console: Console) -> None:
+    rows = client.providers()
+    console.warnings([*client._runtime.view().warnings, *(w for r in rows for w in r.warnings)])
+    if args.json:
+        console.json(to_json(rows))
+    elif not rows:
+        console.note("No providers are installed. Install one from the plugins folder with pip.")
+    else:
+        console.table(
+            [
+                ("ID", "KIND", "BILLING", "STATUS", "NOTE"),
+                *(
+                    (r.id, r.kind or "plugin", r.metadata.billing, _status(r), _note(r))
+                    for r in rows
+                ),
+            ],
+            ["green" if row.in_use else _TROUBLE.get(row.status) for row in rows],
+        )
+
+
+def _status(row: ProviderStatus) -> str:
+    return "in use" if row.in_use else row.status.replace("-", " ")
+
+
+def _note(row: ProviderStatus) -> str:
+    if row.status == "not-loaded":
+        return "Selection kept; it returns with its plugin."
+    return row.reason or (f"Chosen by: {_RULES[row.selected_by]}." if row.selected_by else "")
+
+
+def _use(args: Namespace, client: Client, console: Console) -> None:
+    if not (args.ids or args.strategy or args.reset):
+        message = 'Name a provider, a --strategy or --reset. "websearch providers" lists the ids.'
+        raise WebError("WEB_INVALID_REQUEST", message)
+    client.use(*args.ids, kind=args.kind, strategy=args.strategy, reset=args.reset)
+    routing = client.config().routing(args.kind)
+    order = "none" if routing.order is None else ", ".join(routing.order)
+    console.note(f"Saved {args.kind} order: {order} (strategy {routing.strategy}).", None)
+    _say_who_serves(client, args.kind, console)
+
+
+def _disable(args: Namespace, client: Client, console: Console) -> None:
+    client.disable(args.id, kind=args.kind)
+    console.note(f"{args.id} is disabled for {args.kind}.", None)
+    for kind in set(KINDS) - {args.kind}:
+        if any(row.id == args.id.lower() and row.kind == kind for row in client.providers()):
+            console.note(f"Its {kind} side is disabled separately.")
+    _say_who_serves(client, args.kind, console)
+
+
+def _say_who_serves(client: Client, kind: Kind, console: Console) -> None:
+    try:
+        selection = client._runtime.select(client._runtime.view(), kind)
+    except WebError as error:
+        console.warnings([error.message])
+    else:
+        console.warnings(selection.warnings)
+        console.note(f"In use: {', '.join(selection.providers)}.", None)
+
+
+def _usage(args: Namespace, client: Client, console: Console) -> None:
+    meters = client.usage()
+    if args.json:
+        console.json(to_json(meters))
+    elif not meters:
+        console.note("No plugin has usage figures yet.")
+    else:
+        rows = [
+            (
+                meter.provider,
+                meter.label,
+                _amount(meter),
+                f"{meter.resets_at:%Y-%m-%d %H:%M %Z}".strip() if meter.resets_at else "",
+                meter.note or "",
+            )
+            for meter in meters
+        ]
+        console.table([("PROVIDER", "METER", "AMOUNT", "RESETS", "NOTE"), *rows])
+
+
+def _amount(meter: Meter) -> str:
+    numbers = [f"{number:,.10g}" for number in (meter.used, meter.limit) if number is not None]
+    return f"{' of '.join(numbers)} {meter.unit}" if numbers else ""

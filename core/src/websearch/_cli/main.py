@@ -1,0 +1,83 @@
+"""From the arguments to an exit status."""
+
+import contextlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from websearch._cli import calls, choosing, plugins, scaffold, settings
+from websearch._cli.console import Console
+from websearch._cli.parsing import Parser, examples_text
+from websearch._client.blocking import Client
+from websearch._errors import WebError
+from websearch._json import to_json
+from websearch._version import VERSION
+
+_EXAMPLES = (
+    'websearch search "tide tables"',
+    'websearch fetch https://example.org/tides --focus "spring tides"',
+    "websearch providers",
+)
+_USERS_TO_MEND = {
+    "WEB_INVALID_REQUEST",
+    "WEB_INVALID_URL",
+    "WEB_INVALID_CONFIG",
+    "WEB_DISABLED",
+    "WEB_DUPLICATE_PROVIDER",
+    "WEB_PROVIDER_AMBIGUOUS",
+    "WEB_PROVIDER_UNAVAILABLE",
+    "WEB_PROVIDER_CONFIGURED_MISSING",
+    "WEB_PROVIDER_CONFIGURED_UNAVAILABLE",
+    "WEB_PROVIDER_CREDENTIAL_MISSING",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """0 for success, 1 for a failed call, 2 for wrong usage or configuration."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    console = Console(sys.stdout or io.StringIO(), sys.stderr or io.StringIO())
+    try:
+        try:
+            return _run(list(sys.argv[1:] if argv is None else argv), console)
+        finally:
+            console.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        # Python flushes again at exit, which would complain of the same stream.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        if isinstance(error, BrokenPipeError):
+            return 0
+        console.note(f"error: {error}", "red")
+        return 1
+
+
+def _run(arguments: list[str], console: Console) -> int:
+    try:
+        with Client() as client:
+            parser = _parser(client, console)
+            args = parser.parse_args(arguments or ["--help"])
+            with contextlib.redirect_stdout(sys.stderr):  # a plugin's prints are not results
+                return args._run(args, client, console) or 0
+    except WebError as error:
+        if "--json" in arguments:
+            console.json({"error": to_json(error)})
+        console.note(f"error: {error} [{error.code}]", "red")
+        return 2 if error.code in _USERS_TO_MEND else 1
+
+
+def _parser(client: Client, console: Console) -> Parser:
+    parser = Parser(
+        prog="websearch",
+        description="Web search and page reading for AI agents and scripts.",
+        epilog=examples_text(_EXAMPLES),
+    )
+    parser.add_argument("--version", action="version", version=f"websearch {VERSION}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for group in (calls, choosing, settings, scaffold):
+        group.register(commands)
+    plugins.register(commands, client, console)
+    return parser

@@ -1,0 +1,162 @@
+"""The commands about stored settings: config and keys."""
+
+import getpass
+import json
+import sys
+from argparse import SUPPRESS, Namespace
+from typing import Any
+
+from websearch._cli.console import Console
+from websearch._cli.parsing import Commands, add_command, add_json_flag
+from websearch._client.blocking import Client
+from websearch._client.changes import known_table, split_name
+from websearch._errors import WebError
+from websearch._json import to_json
+from websearch._secrets import HIDDEN
+from websearch._settings.fields import Setting
+from websearch._settings.tables import squashed
+
+_MAX_KEY_INPUT = 10_000
+_SOURCES = {"config": "config.toml", "credentials": "credentials.toml", None: "not set"}
+
+
+def register(commands: Commands) -> None:
+    config = add_command(
+        commands,
+        "config",
+        None,
+        "Show or change settings.",
+        "websearch config get",
+        "websearch config set limits.max_results 20",
+        "websearch config set providers.ID.base_url https://search.example.org",
+        "websearch config unset limits.max_results",
+    ).add_subparsers(required=True, metavar="get|set|unset|path")
+    get = add_command(config, "get", _get, "Show one setting, one table, or everything.")
+    get.add_argument("name", metavar="NAME", nargs="?")
+    add_json_flag(get)
+    set_ = add_command(config, "set", _set, "Save a setting. Write a list as a,b.")
+    set_.add_argument("name", metavar="NAME")
+    set_.add_argument("value", metavar="VALUE")
+    add_command(config, "unset", _unset, "Restore a default.").add_argument("name", metavar="NAME")
+    add_command(config, "path", _path, "Show where config.toml is.")
+
+    keys = add_command(
+        commands,
+        "keys",
+        None,
+        "Store API keys. A key is never shown again.",
+        "websearch keys set ID",
+        "websearch keys set ID < key.txt",
+        "websearch keys list",
+    ).add_subparsers(required=True, metavar="set|list|remove")
+    set_key = add_command(keys, "set", _set_key, "Store a key, from a prompt or standard input.")
+    set_key.add_argument("id", metavar="ID", help="a provider, or the name of a key's variable")
+    # Taken only to refuse it: argparse would print the key back as an unknown argument.
+    set_key.add_argument("stray", nargs="*", help=SUPPRESS)
+    add_json_flag(add_command(keys, "list", _list_keys, "Show which keys are set, and where."))
+    add_command(keys, "remove", _remove_key, "Remove a stored key.").add_argument(
+        "id", metavar="ID"
+    )
+
+
+def _value(setting: Setting) -> Any:
+    return HIDDEN if setting.secret and setting.source != "default" else setting.value
+
+
+def _get(args: Namespace, client: Client, console: Console) -> None:
+    values = {
+        f"{table}.{setting.name}".lstrip("."): _value(setting)
+        for table, settings in client.settings().items()
+        for setting in settings
+    }
+    if args.name:
+        wanted = squashed(args.name) + "."
+        below = {name: v for name, v in values.items() if squashed(name).startswith(wanted)}
+        if not below:
+            _show_one(_lookup(client, args.name, values), args, console)
+            return
+        values = below
+    if args.json:
+        console.json(values)
+    else:
+        for name, value in values.items():
+            console.line(f"{name} = {'(not set)' if value is None else _as_text(value)}")
+
+
+def _lookup(client: Client, name: str, values: dict[str, Any]) -> Any:
+    table, keys = split_name(name)
+    field = known_table(client._runtime.view(), table).find(keys[0] if keys else "")
+    value = values[f"{table}.{field.setting.name}".lstrip(".")]
+    return value.get(keys[1]) if keys[1:] and isinstance(value, dict) else value
+
+
+def _as_text(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _show_one(value: Any, args: Namespace, console: Console) -> None:
+    if args.json:
+        console.json(value)
+    elif value is None:
+        console.note(f"{args.name} is not set.")
+    else:
+        console.line(value if isinstance(value, str) else _as_text(value))
+
+
+def _set(args: Namespace, client: Client, console: Console) -> None:
+    client.save({args.name: args.value})
+    console.note(f"Saved {args.name} in {client.config_path}.", None)
+
+
+def _unset(args: Namespace, client: Client, console: Console) -> None:
+    client.save({args.name: None})
+    console.note(f"{args.name} has its default again.", None)
+
+
+def _path(args: Namespace, client: Client, console: Console) -> None:
+    console.line(str(client.config_path))
+
+
+def _set_key(args: Namespace, client: Client, console: Console) -> None:
+    if args.stray:
+        raise WebError(
+            "WEB_INVALID_REQUEST",
+            "A key on the command line would stay in the shell's history. Run "
+            '"websearch keys set ID" alone and paste it at the prompt, or pipe it in.',
+        )
+    variable = client._key_variable(args.id)
+    client.set_key(variable, _read_key(variable))
+    console.note(f"Stored {variable}.", None)
+    _warn_of_other_copy(client, variable, console, "outranks the stored key")
+
+
+def _read_key(variable: str) -> str:
+    try:
+        if sys.stdin is not None and sys.stdin.isatty():
+            return getpass.getpass(f"{variable} (hidden): ")
+        return sys.stdin.read(_MAX_KEY_INPUT) if sys.stdin else ""
+    except (EOFError, UnicodeDecodeError):
+        return ""
+
+
+def _remove_key(args: Namespace, client: Client, console: Console) -> None:
+    variable = client._key_variable(args.id)
+    client.remove_key(variable)
+    console.note(f"{variable} is not in credentials.toml any more.", None)
+    _warn_of_other_copy(client, variable, console, "still applies")
+
+
+def _warn_of_other_copy(client: Client, variable: str, console: Console, effect: str) -> None:
+    for status in client.keys():
+        if status.variable == variable and status.source in ("config", "environment"):
+            place = _SOURCES.get(status.source, "the environment")
+            console.warnings([f"The key of {status.provider} in {place} {effect}."])
+
+
+def _list_keys(args: Namespace, client: Client, console: Console) -> None:
+    statuses = client.keys()
+    if args.json:
+        console.json(to_json(statuses))
+    else:
+        rows = [(s.provider, s.variable, _SOURCES.get(s.source, "environment")) for s in statuses]
+        console.table([("PROVIDER", "VARIABLE", "KEY"), *rows])
