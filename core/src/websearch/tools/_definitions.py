@@ -1,0 +1,106 @@
+"""The two tools, as a model is told of them."""
+
+from collections.abc import Callable
+from typing import Literal, TypeVar, get_args
+
+from attrs import evolve, frozen
+
+from websearch._values import Kind, TimeRange
+
+F = TypeVar("F", bound=Callable[..., object])
+
+
+@frozen
+class Parameter:
+    """An `array` holds strings."""
+
+    name: str
+    type: Literal["string", "integer", "array"]
+    description: str
+    required: bool = False
+    choices: tuple[str, ...] = ()
+
+
+@frozen(kw_only=True)
+class Definition:
+    name: str
+    kind: Kind
+    title: str
+    description: str
+    parameters: tuple[Parameter, ...]
+
+    def document(self, function: F) -> F:
+        """Give a function the docstring from which agent frameworks take these descriptions."""
+        lines = "".join(f"\n    {each.name}: {each.description}" for each in self.parameters)
+        function.__doc__ = f"{self.description}\n\nArgs:{lines}\n"
+        return function
+
+
+_QUERIES = Parameter(
+    "queries",
+    "array",
+    "Search queries. One is usually enough. Several run at once and their results are merged.",
+    required=True,
+)
+_READ = Parameter(
+    "read",
+    "integer",
+    "Also read this many of the top pages, such as 3, and return their most relevant passages. "
+    "Slower, but it saves fetching them one by one.",
+)
+
+SEARCH = Definition(
+    name="web_search",
+    kind="search",
+    title="Search the web",
+    description=(
+        "Search the web for current information. Returns sources with their URLs, snippets and "
+        "dates, and sometimes an answer."
+    ),
+    parameters=(
+        _QUERIES,
+        Parameter("include_domains", "array", "Only these sites, such as example.org."),
+        Parameter("exclude_domains", "array", "Never these sites."),
+        Parameter(
+            "time_range",
+            "string",
+            "Only pages from the past day, week, month or year. Leave it unset unless the "
+            "question is about a recent period, as it can hide undated pages such as "
+            "documentation.",
+            choices=get_args(TimeRange),
+        ),
+        _READ,
+    ),
+)
+
+FETCH = Definition(
+    name="web_fetch",
+    kind="fetch",
+    title="Read a web page",
+    description=(
+        "Read the page or document at a URL, as Markdown. A long one comes in parts, so give "
+        "a focus to get only the passages that you need."
+    ),
+    parameters=(
+        Parameter("url", "string", "The whole http or https address.", required=True),
+        Parameter(
+            "focus",
+            "string",
+            "A question or keywords, in the page's language. Returns the passages that match "
+            "best, from anywhere in the page.",
+        ),
+        Parameter(
+            "offset",
+            "integer",
+            "The character to start from, as the previous part gave it. Unset for the beginning.",
+        ),
+    ),
+)
+
+DEFINITIONS = {definition.name: definition for definition in (SEARCH, FETCH)}
+
+
+def search_as_configured(max_queries: int, *, can_read: bool) -> Definition:
+    queries = evolve(_QUERIES, description=f"{_QUERIES.description} At most {max_queries}.")
+    optional = (each for each in SEARCH.parameters[1:] if can_read or each is not _READ)
+    return evolve(SEARCH, parameters=(queries, *optional))

@@ -1,0 +1,64 @@
+"""The reply to `web_fetch`. Pure functions.
+
+Room for the frame is set aside before the page is cut, so that the page text is never cut a second
+time and its offsets stay exact.
+"""
+
+from attrs import evolve
+
+from websearch._text import shortened
+from websearch._values import FetchResult
+from websearch.tools._replies import (
+    UNTRUSTED,
+    ToolReply,
+    as_text,
+    fitted_warnings,
+    success,
+    warning_lines,
+)
+
+_SMALLEST_FRAME = 900
+_LARGEST_FRAME = 2000
+_SMALLEST_EXCERPT = 4000
+
+
+def page_room(max_chars: int, *, focused: bool) -> int:
+    """How much page text to ask for. A focus gets less, since its point is to save reading."""
+    room = max_chars - min(max(max_chars // 10, _SMALLEST_FRAME), _LARGEST_FRAME)
+    return min(room, max(room // 2, _SMALLEST_EXCERPT)) if focused else room
+
+
+def fetch_reply(page: FetchResult, offset: int, max_chars: int) -> ToolReply:
+    frame = max_chars - len(page.content)
+    page = evolve(
+        page,
+        url=shortened(page.url, frame // 5),
+        title=page.title and shortened(page.title, frame // 12),
+        warnings=fitted_warnings(page.warnings, frame // 4),
+    )
+    status = "" if page.status_code is None else f" (HTTP {page.status_code})"
+    blocks = [
+        f"Fetched {page.url}{status}",
+        UNTRUSTED,
+        warning_lines(page.warnings),
+        page.title and f"Title: {as_text(page.title)}",
+        page.content,
+    ]
+    return success(page, blocks, _how_to_continue(page, offset))
+
+
+def _how_to_continue(page: FetchResult, offset: int) -> list[str]:
+    total = page.total_chars
+    if page.next_offset is not None:
+        return [
+            f"[Characters {offset} to {page.next_offset} of {total}. For the next part, call "
+            f"web_fetch with the same url and offset={page.next_offset}. Or give a focus.]"
+        ]
+    if page.truncated and offset + len(page.content) != total:
+        return [
+            f"[Only the passages that match the focus, out of {total} characters. "
+            "Try another focus, or none to read the page in order.]"
+        ]
+    if page.truncated:
+        return ["[The page goes on, but no more of it can be read. Try a more specific URL.]"]
+    return [f"[Characters {offset} to {total}: the end of the page.]"] if offset else []

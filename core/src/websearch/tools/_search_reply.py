@@ -1,0 +1,126 @@
+"""The reply to `web_search`. Pure functions.
+
+What is too long gives way in this order: long snippets and answers, the passages that were read,
+the last sources. A URL is never cut.
+"""
+
+import bisect
+import json
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+from urllib.parse import quote
+
+from attrs import evolve
+
+from websearch._text import shortened
+from websearch._values import SearchResult, Source
+from websearch.tools._replies import (
+    UNTRUSTED,
+    ToolReply,
+    as_text,
+    fitted_warnings,
+    success,
+    warning_lines,
+)
+
+# A width is the length to which snippets are cut. The other texts follow it.
+_WIDEST = 8000
+_WIDTH_OF_WHOLE_PASSAGES = 120
+_NARROWEST_USEFUL = 80
+_SNIPPETS_PER_ANSWER = 6
+_ENDS_A_LINK = re.compile(r"[()\\`]")
+
+
+def passage_room(max_chars: int) -> int:
+    """How much of a reply the pages that are read may take together."""
+    return max_chars * 3 // 5
+
+
+def search_reply(
+    result: SearchResult, arguments: Mapping[str, Any], max_chars: int, *, can_fetch: bool
+) -> ToolReply:
+    sources = [each for each in result.sources if len(_target(each.url)) <= max_chars // 4]
+    warnings = fitted_warnings(result.warnings, max_chars // 5)
+    filters = _filters(arguments)
+
+    def reply(count: int, width: int) -> ToolReply:
+        shown = evolve(
+            result,
+            sources=[_narrowed(source, width) for source in sources[:count]],
+            content=result.content and shortened(result.content, width * _SNIPPETS_PER_ANSWER),
+            truncated=result.truncated or count < len(result.sources),
+            warnings=warnings,
+        )
+        return _written(shown, len(result.sources) - count, filters, can_fetch)
+
+    def fits(candidate: ToolReply) -> bool:
+        as_json = json.dumps(candidate.structured, ensure_ascii=False)
+        return max(len(candidate.text), len(as_json)) < max_chars
+
+    if fits(whole := reply(len(sources), _WIDEST)):
+        return whole
+    count = min(len(sources), _largest(len(sources), lambda n: fits(reply(n, _NARROWEST_USEFUL))))
+    return reply(count, _largest(_WIDEST, lambda width: fits(reply(count, width))))
+
+
+def _largest(limit: int, holds: Callable[[int], bool]) -> int:
+    """The largest number up to `limit` for which it holds, and at least 1."""
+    return max(bisect.bisect_left(range(1, limit + 1), True, key=lambda n: not holds(n)), 1)
+
+
+def _narrowed(source: Source, width: int) -> Source:
+    title, snippet, passages = source.title, source.snippet, source.content
+    if passages:
+        passages = shortened(passages, len(passages) * width // _WIDTH_OF_WHOLE_PASSAGES + 1)
+    return evolve(
+        source,
+        title=title and shortened(title, max(width, _NARROWEST_USEFUL)),
+        snippet=snippet and shortened(snippet, width),
+        content=passages,
+    )
+
+
+def _filters(arguments: Mapping[str, Any]) -> str:
+    said = []
+    if period := arguments.get("time_range"):
+        said.append(f"time_range={period.lower()}, which can hide undated pages")
+    for name in ("include_domains", "exclude_domains"):
+        if domains := arguments.get(name):
+            said.append(f"{name}={shortened(','.join(' '.join(domains).split()), 70)}")
+    return "; ".join(said)
+
+
+def _written(result: SearchResult, left_out: int, filters: str, can_fetch: bool) -> ToolReply:
+    notes = [f"Filters: {filters}. Search without them to see more."] if filters else []
+    if left_out:
+        notes.append(f"({left_out} of the sources did not fit in this reply.)")
+    elif result.truncated and result.sources:
+        notes.append(f"(Showing the first {len(result.sources)}. Narrow the query for others.)")
+    if result.sources and can_fetch:
+        notes.append(
+            "Snippets can be out of date. For live facts, such as prices, weather or versions, "
+            "read the page with web_fetch."
+        )
+    if result.sources:
+        notes.append("Cite the URLs that you use as Markdown links.")
+    elif not result.content and not left_out:
+        notes.insert(0, "No results found.")
+    listing = "\n".join(["Sources:", *map(_bullet, result.sources)]) if result.sources else None
+    blocks = [UNTRUSTED, warning_lines(result.warnings), result.content, listing]
+    return success(result, blocks, notes)
+
+
+def _target(url: str) -> str:
+    return _ENDS_A_LINK.sub(lambda found: quote(found[0]), url)
+
+
+def _bullet(source: Source) -> str:
+    label = source.title or shortened(re.split("[/?#]", source.url)[2], _NARROWEST_USEFUL)
+    line = f"- [{as_text(label)}]({_target(source.url)})"
+    date = source.published_at and f"({source.published_at})"
+    if details := " ".join(filter(None, [as_text(source.snippet or ""), date])):
+        line += f" — {details}"
+    # Quoted, so that no line of a page can pass for a source or a note.
+    passages = (f"  > {each}".rstrip() for each in (source.content or "").splitlines())
+    return "\n".join([line, *passages])

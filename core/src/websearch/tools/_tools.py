@@ -1,0 +1,166 @@
+"""Running a tool call with a client."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from attrs import evolve
+
+from websearch._call.checking import invalid
+from websearch._client.asynchronous import AsyncClient
+from websearch._client.blocking import Client
+from websearch._errors import WebError
+from websearch._settings.schema import Limits, ToolLimits
+from websearch._settings.tables import shown
+from websearch._values import Kind, TimeRange
+from websearch.tools._arguments import read_arguments
+from websearch.tools._definitions import (
+    DEFINITIONS,
+    FETCH,
+    SEARCH,
+    Definition,
+    search_as_configured,
+)
+from websearch.tools._fetch_reply import fetch_reply, page_room
+from websearch.tools._replies import ToolReply, failure
+from websearch.tools._search_reply import passage_room, search_reply
+from websearch.tools._vendors import Api, check_api, read_tool_call, tool_schema
+
+Arguments = Mapping[str, Any] | str | None
+
+
+class _Offer:
+    """What is offered to the model, under the settings of the moment."""
+
+    _client: AsyncClient
+
+    def schemas(self, api: Api, *, strict: bool = False) -> list[dict[str, Any]]:
+        """The tools that are on, as that API takes them. `strict` is OpenAI's strict mode."""
+        check_api(api, strict=strict)
+        return [tool_schema(definition, api, strict=strict) for definition in self._offered()]
+
+    def functions(self) -> list[Callable[..., Any]]:
+        """Those of `web_search` and `web_fetch` that are on, for an agent framework."""
+        return [getattr(self, definition.name) for definition in self._offered()]
+
+    def _offered(self) -> list[Definition]:
+        # A tool that is on but cannot work stays, since its error tells the user what to mend.
+        on = {kind: self._obstacle(kind) != "WEB_DISABLED" for kind in (SEARCH.kind, FETCH.kind)}
+        search = search_as_configured(self._limits()[0].max_queries, can_read=on["fetch"])
+        return [definition for definition in (search, FETCH) if on[definition.kind]]
+
+    def _obstacle(self, kind: Kind) -> str | None:
+        """The code with which a call would fail before any provider is asked."""
+        runtime = self._client._runtime
+        try:
+            runtime.select(runtime.view(), kind)
+        except WebError as error:
+            return error.code
+        return None
+
+    def _limits(self) -> tuple[Limits, ToolLimits]:
+        try:
+            config = self._client.config()
+        except WebError:  # a call reports it
+            return Limits(), ToolLimits()
+        return config.limits, config.tools
+
+
+class Tools(_Offer):
+    """`web_search` and `web_fetch` over a client; by default, one with the user's settings."""
+
+    def __init__(self, client: AsyncClient | None = None) -> None:
+        if isinstance(client, Client):
+            raise TypeError("Tools takes an AsyncClient. For a Client, use BlockingTools.")
+        self._client = client or AsyncClient()
+
+    async def call(self, name: str, arguments: Arguments = None) -> ToolReply:
+        """Run a tool with a model's arguments, a mapping or JSON text. A failure is a reply too."""
+        limits, reply_limits = self._limits()
+        try:
+            if not isinstance(name, str) or name not in DEFINITIONS:
+                raise invalid(f"There is no tool {shown(name)}. Use {' or '.join(DEFINITIONS)}.")
+            values, warnings = read_arguments(DEFINITIONS[name], arguments)
+            run = self._search if name == SEARCH.name else self._fetch
+            return await run(values, warnings, reply_limits.max_chars, limits.max_fetch_chars)
+        except WebError as error:
+            return failure(error, reply_limits.max_chars)
+
+    async def _search(
+        self, values: dict[str, Any], warnings: list[str], max_chars: int, max_page_chars: int
+    ) -> ToolReply:
+        room = min(passage_room(max_chars), max_page_chars)
+        result = await self._client.search(values.pop("queries"), **values, max_chars=room)
+        result = evolve(result, warnings=(*result.warnings, *warnings))
+        return search_reply(result, values, max_chars, can_fetch=not self._obstacle("fetch"))
+
+    async def _fetch(
+        self, values: dict[str, Any], warnings: list[str], max_chars: int, max_page_chars: int
+    ) -> ToolReply:
+        room = min(page_room(max_chars, focused="focus" in values), max_page_chars)
+        page = await self._client.fetch(**values, max_chars=room)
+        page = evolve(page, warnings=(*page.warnings, *warnings))
+        return fetch_reply(page, values.get("offset", 0), max_chars)
+
+    async def respond(self, tool_call: object) -> dict[str, Any]:
+        """Run a tool call from OpenAI, Anthropic or Gemini, and give what that API wants back."""
+        call = read_tool_call(tool_call)
+        return call.answer(await self.call(call.name, call.arguments))
+
+    @SEARCH.document
+    async def web_search(
+        self,
+        queries: list[str],
+        include_domains: list[str] | None = None,
+        exclude_domains: list[str] | None = None,
+        time_range: TimeRange | None = None,
+        read: int | None = None,
+    ) -> str:
+        arguments = _named(SEARCH, queries, include_domains, exclude_domains, time_range, read)
+        return (await self.call(SEARCH.name, arguments)).text
+
+    @FETCH.document
+    async def web_fetch(self, url: str, focus: str | None = None, offset: int | None = None) -> str:
+        return (await self.call(FETCH.name, _named(FETCH, url, focus, offset))).text
+
+
+class BlockingTools(_Offer):
+    """`Tools`, blocking, over a `Client`."""
+
+    def __init__(self, client: Client | None = None) -> None:
+        if isinstance(client, AsyncClient):
+            raise TypeError("BlockingTools takes a Client. For an AsyncClient, use Tools.")
+        self._blocking = client or Client()
+        self._client = self._blocking._client
+        self._tools = Tools(self._client)
+
+    def call(self, name: str, arguments: Arguments = None) -> ToolReply:
+        """See `Tools.call`."""
+        try:
+            return self._blocking._run(self._tools.call(name, arguments))
+        except WebError as error:  # the client was closed, or its loop is stuck
+            return failure(error, self._limits()[1].max_chars)
+
+    def respond(self, tool_call: object) -> dict[str, Any]:
+        """See `Tools.respond`."""
+        call = read_tool_call(tool_call)
+        return call.answer(self.call(call.name, call.arguments))
+
+    @SEARCH.document
+    def web_search(
+        self,
+        queries: list[str],
+        include_domains: list[str] | None = None,
+        exclude_domains: list[str] | None = None,
+        time_range: TimeRange | None = None,
+        read: int | None = None,
+    ) -> str:
+        arguments = _named(SEARCH, queries, include_domains, exclude_domains, time_range, read)
+        return self.call(SEARCH.name, arguments).text
+
+    @FETCH.document
+    def web_fetch(self, url: str, focus: str | None = None, offset: int | None = None) -> str:
+        return self.call(FETCH.name, _named(FETCH, url, focus, offset)).text
+
+
+def _named(definition: Definition, *values: object) -> dict[str, object]:
+    return {each.name: value for each, value in zip(definition.parameters, values, strict=True)}
