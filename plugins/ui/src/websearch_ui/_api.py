@@ -1,0 +1,99 @@
+"""The page's requests, each answered through the core's public API."""
+
+import asyncio
+import time
+from typing import Any, Literal, TypeVar
+
+import cattrs
+from attrs import frozen
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse
+from starlette.routing import Route
+
+from websearch import AsyncClient, WebError, to_json
+from websearch.tools import Tools
+from websearch_ui._guard import refusal
+from websearch_ui._saving import Draft, save_draft
+from websearch_ui._state import read_state
+
+T = TypeVar("T")
+
+
+@frozen
+class _Test:
+    provider: str
+    kind: Literal["search", "fetch"]
+
+
+@frozen
+class _Trial:
+    tool: Literal["web_search", "web_fetch"]
+    arguments: dict[str, Any]
+
+
+class _Api:
+    def __init__(self, client: AsyncClient) -> None:
+        self._client = client
+        # After a save that could not be written, the client makes no calls until one succeeds.
+        self._paused = False
+
+    async def _state(self) -> dict[str, Any]:
+        return await asyncio.to_thread(read_state, self._client) | {"paused": self._paused}
+
+    async def state(self, request: Request) -> JSONResponse:
+        return JSONResponse(await self._state())
+
+    async def save(self, request: Request) -> JSONResponse:
+        outcome = await asyncio.to_thread(save_draft, self._client, await _body(request, Draft))
+        if outcome.error and outcome.error.code == "WEB_CONFIG_SAVE_FAILED":
+            self._paused = True
+        elif outcome.settings_saved or outcome.keys_saved:
+            self._paused = False
+        return JSONResponse(to_json(outcome) | {"state": await self._state()})
+
+    async def test(self, request: Request) -> JSONResponse:
+        wanted = await _body(request, _Test)
+        started = time.monotonic()
+        result = await self._client.test(wanted.provider, kind=wanted.kind)
+        return JSONResponse({"result": to_json(result), "seconds": time.monotonic() - started})
+
+    async def trial(self, request: Request) -> JSONResponse:
+        wanted = await _body(request, _Trial)
+        started = time.monotonic()
+        reply = await Tools(self._client).call(wanted.tool, wanted.arguments)
+        seconds = time.monotonic() - started
+        shown = {"text": reply.text, "result": reply.result, "error": reply.error}
+        return JSONResponse(to_json(shown) | {"seconds": seconds})
+
+    async def usage(self, request: Request) -> JSONResponse:
+        return JSONResponse({"meters": to_json(await self._client.usage())})
+
+
+async def _body(request: Request, shape: type[T]) -> T:
+    try:
+        return cattrs.structure(await request.json(), shape)
+    except (ValueError, RecursionError, cattrs.BaseValidationError):
+        raise HTTPException(400) from None
+
+
+async def _failed_call(request: Request, error: Exception) -> JSONResponse:
+    return JSONResponse({"error": to_json(error)})
+
+
+async def _bad_request(request: Request, error: Exception) -> JSONResponse:
+    return refusal(400, "The request is not one that the page sends. Reload the page.")
+
+
+def api(client: AsyncClient) -> Starlette:
+    """A `WebError` is an answer like any other: status 200, with `error`."""
+    handlers = _Api(client)
+    routes = [
+        Route("/state", handlers.state),
+        Route("/usage", handlers.usage),
+        Route("/save", handlers.save, methods=["POST"]),
+        Route("/test", handlers.test, methods=["POST"]),
+        Route("/try", handlers.trial, methods=["POST"]),
+    ]
+    return Starlette(routes=routes, exception_handlers={WebError: _failed_call, 400: _bad_request})

@@ -1,0 +1,75 @@
+"""Serving the page on loopback."""
+
+import asyncio
+import contextlib
+import mimetypes
+import secrets
+import socket
+import sys
+import threading
+import webbrowser
+
+import uvicorn
+from starlette.routing import Mount, Router
+from starlette.staticfiles import StaticFiles
+
+from websearch import AsyncClient, WebError
+from websearch_ui._api import api
+from websearch_ui._guard import guarded
+
+_HOST = "127.0.0.1"
+
+
+class PageServer:
+    """Listens from the moment it is made, so `url` can be opened before `run` starts."""
+
+    def __init__(self, client: AsyncClient, port: int = 0) -> None:
+        # The Windows registry may call these plain text, which browsers refuse to run.
+        mimetypes.add_type("text/javascript", ".js")
+        mimetypes.add_type("text/css", ".css")
+        self._client = client
+        self._socket = _listen(port)
+        token = secrets.token_urlsafe(24)
+        # A fragment is never sent, so the token stays out of logs and Referer headers.
+        self.url = f"http://{_HOST}:{self._socket.getsockname()[1]}/#token={token}"
+        files = StaticFiles(packages=[("websearch_ui", "static")], html=True)
+        app = Router([Mount("/api", guarded(api(client), token)), Mount("/", files)])
+        self._server = uvicorn.Server(
+            uvicorn.Config(
+                guarded(app),
+                lifespan="off",
+                ws="none",
+                log_level="warning",
+                proxy_headers=False,
+                server_header=False,
+                timeout_graceful_shutdown=2,
+            )
+        )
+
+    async def run(self) -> None:
+        async with self._client:
+            await self._server.serve([self._socket])
+
+    def stop(self) -> None:
+        self._server.should_exit = True
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server((_HOST, port))
+    except (OSError, OverflowError) as error:
+        raise WebError(
+            "WEB_INVALID_REQUEST",
+            f"Port {port} cannot be used ({error}). Leave out --port to get a free one.",
+        ) from None
+
+
+def serve(port: int, *, open_browser: bool) -> None:
+    server = PageServer(AsyncClient(), port)
+    print(server.url, flush=True)
+    print("The settings page is at this address. Press Ctrl-C to stop.", file=sys.stderr)
+    if open_browser:
+        # A text-mode browser does not return until it is closed.
+        threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+    with contextlib.suppress(KeyboardInterrupt):
+        asyncio.run(server.run())

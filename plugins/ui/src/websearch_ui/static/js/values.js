@@ -1,0 +1,41 @@
+// Between a setting's value and what its input holds. The core checks and converts what is sent.
+
+const isTable = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+
+function toml(value) {
+  if (Array.isArray(value)) return `[${value.map(toml).join(", ")}]`;
+  return isTable(value) ? `{ ${pairs(value).join(", ")} }` : JSON.stringify(value);
+}
+
+function pairs(table) {
+  return Object.entries(table)
+    .filter(([, value]) => value !== null)
+    .map(([name, value]) => `${/^[\w-]+$/.test(name) ? name : toml(name)} = ${toml(value)}`);
+}
+
+/** Lists and tables take one line for each entry. */
+export function asText(value) {
+  if (Array.isArray(value)) {
+    return value.map((item) => (typeof item === "object" ? toml(item) : item)).join("\n");
+  }
+  return isTable(value) ? pairs(value).join("\n") : String(value ?? "");
+}
+
+/** Null, like a blank input, restores the default. */
+export function fromText(setting, text) {
+  if (text === null) return null;
+  const lines = text.split("\n").map((line) => line.trim()).filter(Boolean);
+  if (setting.type === "table") return `{ ${lines.join(", ")} }`;
+  if (setting.type !== "list") return text.trim() || null;
+  const nested = lines.length > 0 && lines.every((line) => /^(\{.*\}|\[.*\])$/.test(line));
+  return nested ? `[${lines.join(", ")}]` : lines;
+}
+
+export const isNumeric = (setting) => ["integer", "number"].includes(setting.type);
+
+export function isBadNumber(setting, text) {
+  if (!isNumeric(setting) || !text.trim()) return false;
+  const value = Number(text);
+  const wellFormed = setting.type === "integer" ? Number.isInteger(value) : Number.isFinite(value);
+  return !wellFormed || value < (setting.minimum ?? value) || value > (setting.maximum ?? value);
+}

@@ -1,0 +1,106 @@
+// The input for one setting, chosen by its type.
+
+import { h } from "../dom.js";
+import { setText, textOf } from "../draft.js";
+import { hasMessage, number, t } from "../language.js";
+import { refusalOf } from "../saving.js";
+import { edit, store } from "../store.js";
+import { asText, isBadNumber, isNumeric } from "../values.js";
+import { button, toggle } from "./controls.js";
+
+/** The core's own settings have translated words. A plugin's are shown as it wrote them. */
+const messageKey = (table, { name }) => `${table === "limits" ? table : "setting"}.${name}`;
+
+export function fieldLabel(setting, table) {
+  const { name } = setting;
+  if (hasMessage(messageKey(table, setting))) return t(messageKey(table, setting));
+  const words = name.replaceAll("_", " ").replace(/\b(api|id|url|pdf|html|ttl)\b/g, (each) => each.toUpperCase());
+  return words[0].toUpperCase() + words.slice(1);
+}
+
+/** The pieces of a field, for a layout to arrange. `scope` keeps the ids of two forms apart. */
+export function fieldParts(scope, table, setting) {
+  const name = `${table}.${setting.name}`;
+  const id = `${scope}:${name}`;
+  const text = textOf(store.base, store.draft, name);
+  const set = (value) => edit((draft) => setText(store.base, draft, name, value));
+  const title = fieldLabel(setting, table);
+  const refusal = refusalOf(name) && `${title} ${refusalOf(name)}`;
+  const problem = isBadNumber(setting, text) ? expectation(setting) : refusal;
+  const drafted = store.draft.values.get(name);
+  const restorable = drafted === undefined ? setting.source === "config" : drafted !== null;
+  const restore = () => {
+    set(null);
+    document.getElementById(id).focus();
+  };
+  const props = { id, "aria-describedby": `${id}:help ${id}:problem`, "aria-invalid": Boolean(problem) };
+  return {
+    text,
+    set,
+    label: h("label", { id: `${id}:label`, for: id },
+      title,
+      setting.required && h("span.required", {}, t("field.required")),
+    ),
+    restore: restorable && button(
+      "text-button",
+      { "aria-describedby": `${id}:label`, onclick: restore },
+      t(setting.required || setting.secret ? "field.clear" : "field.restore"),
+    ),
+    control: control(setting, props, text, set),
+    help: h("p.hint", { id: `${id}:help` }, help(table, setting, drafted).filter(Boolean).join(" ")),
+    problem: problem && h("p.problem", { id: `${id}:problem` }, problem),
+  };
+}
+
+export function field(scope, table, setting) {
+  const { label, restore, control: input, help: hint, problem } = fieldParts(scope, table, setting);
+  const wide = ["list", "table"].includes(setting.type) || /url$/.test(setting.name);
+  return h(`div.field${wide ? ".wide" : ""}`, { key: setting.name },
+    h("div.field-title", {}, label, restore), input, problem, hint,
+  );
+}
+
+function control(setting, props, text, set) {
+  if (setting.type === "boolean" && setting.default !== null) {
+    return toggle({ ...props, checked: text === "true" }, (on) => set(String(on)));
+  }
+  const typed = { ...props, value: text, oninput: (event) => set(event.target.value) };
+  if (["boolean", "choice"].includes(setting.type) && !setting.secret) {
+    const offered = setting.type === "boolean" ? ["true", "false"] : setting.choices.map(String);
+    // A value that is no longer on offer is listed too, so that it can be seen and mended.
+    const values = new Set([...(setting.default === null ? [""] : []), ...offered, text]);
+    const option = (value) => h("option", { value }, value || t("field.unset"));
+    return h("select.input", typed, [...values].map(option));
+  }
+  if (["list", "table"].includes(setting.type)) {
+    return h("textarea.input", { ...typed, rows: 3, spellcheck: "false" });
+  }
+  return h("input.input", {
+    type: setting.secret ? "password" : "text",
+    inputmode: isNumeric(setting) && setting.minimum >= 0 ? "decimal" : null,
+    autocomplete: setting.secret ? "new-password" : "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+    placeholder: asText(setting.default) || null,
+    ...typed,
+  });
+}
+
+function help(table, setting, drafted) {
+  const translated = `${messageKey(table, setting)}.help`;
+  return [
+    hasMessage(translated) ? t(translated) : setting.description,
+    range(setting),
+    ["list", "table"].includes(setting.type) && t(`field.${setting.type}`),
+    setting.source === "environment" && t("field.environment", { variable: setting.env }),
+    setting.secret && setting.source === "config" && t(drafted === null ? "field.clearing" : "field.secret"),
+  ];
+}
+
+function range({ minimum, maximum }) {
+  if (minimum === null) return maximum !== null && t("range.most", { maximum: number(maximum) });
+  if (maximum === null) return t("range.least", { minimum: number(minimum) });
+  return t("range.both", { minimum: number(minimum), maximum: number(maximum) });
+}
+
+const expectation = (setting) => [t(`field.${setting.type}`), range(setting)].filter(Boolean).join(" ");

@@ -1,0 +1,111 @@
+// One provider in a list: who it is, how it stands, its switch and its place.
+
+import { h } from "../dom.js";
+import { touchesProvider } from "../draft.js";
+import { startDrag } from "../dragging.js";
+import { t } from "../language.js";
+import { moved, rowId, same, savedMembers, withMember } from "../order.js";
+import { edit, store, toggleOpen } from "../store.js";
+import { button, link, toggle } from "./controls.js";
+import { icon } from "./icons.js";
+import { providerForm } from "./provider-form.js";
+import { isLoaded, statusLine } from "./status.js";
+import { tightestQuota } from "./usage.js";
+
+export function providerRow(provider, members) {
+  const { id, metadata } = provider;
+  const row = rowId(provider);
+  const on = members.includes(id);
+  const loaded = isLoaded(provider);
+  const open = loaded && store.open.has(row);
+  const name = { name: metadata.label };
+  const onclick = (event) => loaded && !event.target.closest("a, button, input") && toggleOpen(row);
+  return h(`li.row${open ? ".open" : ""}`, { id: row },
+    h(`div.row-summary${loaded ? ".openable" : ""}`, { onclick },
+      on ? handle(provider, members) : monogram(provider),
+      h("div.row-title", {},
+        h("h4", {}, metadata.label),
+        provider.inUse && h("span.badge.good", {}, t("row.inUse")),
+        touchesProvider(store.base, store.draft, id) && h("span.badge.accent", {}, t("row.edited")),
+        statusLine(provider, on),
+      ),
+      loaded && h("div.row-text", {},
+        metadata.description && h("p", {}, metadata.description),
+        cost(metadata),
+        on && tightestQuota(id),
+      ),
+      h("div.row-controls", {},
+        loaded && button(
+          "quiet.square.disclosure",
+          {
+            id: `${row}:open`,
+            "aria-label": t("row.configure", name),
+            title: t("row.configure", name),
+            "aria-expanded": open,
+            onclick: () => toggleOpen(row),
+          },
+          icon("chevron"),
+        ),
+        toggle({ id: `${row}:switch`, checked: on, "aria-label": t("row.use", name) }, (wanted) =>
+          switchTo(provider, members, wanted),
+        ),
+      ),
+    ),
+    open && providerForm(provider, members[0] !== id && (() => place(provider, members, 0))),
+  );
+}
+
+function monogram({ id, metadata }) {
+  const hue = [...id].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 360, 7);
+  const [initial] = metadata.label.match(/[\p{L}\p{N}]/u) ?? id;
+  return h("span.monogram", { "--hue": hue, "aria-hidden": true }, initial.toUpperCase());
+}
+
+function cost({ billing, pricing, pricingUrl }) {
+  const price = pricing ?? (pricingUrl ? t("price.see") : t("price.none"));
+  return h("p.cost", {},
+    h(`span.billing.${billing}`, {}, t(`billing.${billing}`)),
+    h("span", {}, link(pricingUrl, price)),
+  );
+}
+
+function handle(provider, members) {
+  const index = members.indexOf(provider.id);
+  const last = members.length - 1;
+  if (last === 0) return h("span.handle", { "aria-hidden": true }, h("span.rank", {}, 1));
+  const onkeydown = (event) => {
+    const target = { ArrowUp: index - 1, ArrowDown: index + 1, Home: 0, End: last }[event.key];
+    if (target === undefined) return;
+    event.preventDefault();
+    if (target >= 0 && target <= last) place(provider, members, target);
+  };
+  const props = {
+    id: `${rowId(provider)}:move`,
+    "aria-label": t("row.move", { name: provider.metadata.label, place: index + 1 }),
+    onpointerdown: (event) => startDrag(event, (target) => place(provider, members, target)),
+    onkeydown,
+  };
+  return button("handle", props, icon("grip"), h("span.rank", {}, index + 1));
+}
+
+function setMembers(draft, kind, members) {
+  if (same(members, savedMembers(store.base, kind))) draft.members.delete(kind);
+  else draft.members.set(kind, members);
+}
+
+function place({ id, kind, metadata }, members, target) {
+  edit((draft) => {
+    const order = moved(members, id, target);
+    setMembers(draft, kind, order);
+    store.announcement = t("row.moved", { name: metadata.label, place: target + 1, count: order.length });
+  });
+}
+
+function switchTo(provider, members, on) {
+  const { id, kind } = provider;
+  const saved = store.base.config[kind].order ?? savedMembers(store.base, kind);
+  edit((draft) => {
+    setMembers(draft, kind, on ? withMember(members, id, saved) : members.filter((each) => each !== id));
+    if (on && provider.status === "unavailable") store.open.add(rowId(provider));
+  });
+}

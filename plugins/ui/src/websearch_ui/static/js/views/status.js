@@ -1,0 +1,32 @@
+// How a provider stands, in the page's words.
+
+import { h } from "../dom.js";
+import { t } from "../language.js";
+import { store } from "../store.js";
+import { fieldLabel } from "./field.js";
+
+const TONES = { available: "good", broken: "bad", conflict: "bad", "not-loaded": "warn" };
+
+export const isLoaded = ({ status }) => !["not-loaded", "broken"].includes(status);
+
+export const labelOf = (id) => store.live.providers.find((each) => each.id === id)?.metadata.label ?? id;
+
+/** One that is switched off may lack a key without that being a worry. */
+export function statusLine(provider, on) {
+  const tone = TONES[provider.status] ?? (on ? "warn" : "idle");
+  const why = reason(provider);
+  const status = provider.status === "not-loaded" && !on ? "dropped" : provider.status;
+  return h(`span.status.${tone}`, {}, t(`status.${status}`), why && t("status.reason", { why }));
+}
+
+/** The core's reasons name commands. Where the form below is the remedy, say that instead. */
+function reason({ id, status, reason: said }) {
+  if (status === "disabled") return t("reason.disabled");
+  if (status === "not-loaded") return null;
+  if (status !== "unavailable") return said;
+  if (said.startsWith(`${id} has no key.`)) return t("reason.key");
+  const missing = store.live.settings[`providers.${id}`]?.find((setting) =>
+    said.startsWith(`${id} has no ${setting.name}.`),
+  );
+  return missing ? t("reason.setting", { name: fieldLabel(missing) }) : said;
+}
