@@ -1,0 +1,89 @@
+"""What search and fetch share: settings, metadata, access and errors."""
+
+import re
+from typing import Any, Literal
+
+import httpx
+from attrs import frozen
+
+from websearch import Context, WebError, setting
+
+_SPENT_QUOTA = (432, 433)
+_KEYLESS_CAPS = {
+    "hourly_cap_reached": "WEB_PROVIDER_RATE_LIMITED",
+    "daily_cap_reached": "WEB_PROVIDER_QUOTA",
+}
+
+
+@frozen(kw_only=True)
+class Settings:
+    base_url: str = setting(
+        "https://api.tavily.com", description="The service's address.", env="TAVILY_BASE_URL"
+    )
+    mode: Literal["keyed", "keyless"] = setting(
+        "keyed", description="Keyless uses a small free allowance, and never sends a key."
+    )
+    search_depth: Literal["basic", "advanced", "fast", "ultra-fast"] = setting(
+        "basic", description="An advanced search costs 2 credits, any other 1."
+    )
+    topic: Literal["general", "news", "finance"] = setting(
+        "general", description="What to search. News results carry dates."
+    )
+    include_answer: bool = setting(False, description="Also ask for a short written answer.")
+    extract_depth: Literal["basic", "advanced"] = setting(
+        "basic", description="Advanced reads more of a page, at twice the price."
+    )
+
+
+class Tavily:
+    id = "tavily"
+    label = "Tavily"
+    description = "Search and page reading made for agents."
+    billing = "request"
+    pricing = "1,000 credits a month free, then $0.008 each; a search or 5 pages cost 1 credit"
+    pricing_url = "https://docs.tavily.com/documentation/api-credits"
+    configuration_url = "https://app.tavily.com"
+    credential_hint = "An API key, which starts with tvly-. Keyless mode needs none."
+    api_key_env = "TAVILY_API_KEY"
+    api_key_optional = True
+    settings_class = Settings
+
+    def unavailable_reason(self, context: Context[Settings]) -> str | None:
+        try:
+            _access_headers(context)
+        except WebError as no_key:
+            return (
+                f"{no_key} For a small free allowance with no key, run "
+                '"websearch config set providers.tavily.mode keyless".'
+            )
+        return None
+
+
+def _access_headers(context: Context[Settings]) -> dict[str, str]:
+    if context.settings.mode == "keyless":
+        return {"X-Tavily-Access-Mode": "keyless"}
+    return {"Authorization": f"Bearer {context.require_key()}"}
+
+
+async def post(context: Context[Settings], path: str, body: dict[str, Any]) -> httpx.Response:
+    if context.settings.mode == "keyed":
+        body = {**body, "include_usage": True}
+    return await context.http.post(
+        context.endpoint(path), json=body, headers=_access_headers(context)
+    )
+
+
+def refusal(response: httpx.Response, context: Context[Settings]) -> WebError:
+    code = "WEB_PROVIDER_QUOTA" if response.status_code in _SPENT_QUOTA else None
+    reason = context.error_field(response, "error", "code")
+    if reason is None or context.settings.mode == "keyed":
+        return context.error(response, code=code)
+    # The message beside the code urges its reader, often a model, to sign up or pay.
+    wait = context.error_field(response, "error", "retry_after_seconds") or ""
+    return context.error(
+        response,
+        code=_KEYLESS_CAPS.get(reason, code),
+        detail=reason,
+        remedy="Keyless use is capped. Try later, or set providers.tavily.mode to keyed.",
+        retry_after=float(wait) if re.fullmatch(r"\d{1,9}(\.\d+)?", wait) else None,
+    )

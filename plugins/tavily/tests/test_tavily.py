@@ -1,0 +1,160 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import websearch_tavily
+from websearch import Client, WebError
+from websearch.testing import FetchConformance, Reply, SearchConformance, settings_table
+
+URL = "https://example.org/tides"
+
+
+def hits(*rows, **more):
+    return Reply(json={"results": list(rows), "usage": {"credits": 1}, **more})
+
+
+class TestSearchConformance(SearchConformance):
+    plugin = websearch_tavily
+    provider = "tavily"
+
+    def results(self, url, title):
+        return hits({"url": url, "title": title, "content": "High and low water."})
+
+    def empty(self):
+        return hits()
+
+
+class TestFetchConformance(FetchConformance):
+    plugin = websearch_tavily
+    provider = "tavily"
+
+    def page(self, url, text):
+        return hits({"url": url, "title": "Tides", "raw_content": text}, failed_results=[])
+
+
+@pytest.fixture
+def client(server, home):
+    env = {"TAVILY_API_KEY": "tvly-test-key", "TAVILY_BASE_URL": server.url}
+    with Client(plugins=[websearch_tavily], env={**env, "WEBSEARCH_HOME": str(home)}) as client:
+        server.reply(hits())
+        yield client
+
+
+def failure(call, *arguments, **options):
+    with pytest.raises(WebError) as caught:
+        call(*arguments, **options)
+    return caught.value
+
+
+def test_a_missing_key_offers_keyless_and_sends_nothing(server):
+    with Client(plugins=[websearch_tavily], env={"TAVILY_BASE_URL": server.url}) as client:
+        message = failure(client.search, "tides", provider="tavily").message
+    assert "TAVILY_API_KEY" in message
+    assert "websearch config set providers.tavily.mode keyless" in message
+    assert server.requests == []
+
+
+def test_keyless_mode_never_sends_a_key_that_happens_to_be_set(client, server):
+    client.save({"providers.tavily.mode": "keyless"})
+    client.search("tides")
+    assert server.requests[0].headers["X-Tavily-Access-Mode"] == "keyless"
+    assert "Authorization" not in server.requests[0].headers
+
+
+def test_a_spent_key_does_not_fall_back_to_keyless(client, server):
+    server.reply(Reply(status=432, json={"detail": {"error": "Plan limit."}}), hits())
+    assert failure(client.search, "tides").code == "WEB_PROVIDER_QUOTA"
+    assert len(server.requests) == 1
+
+
+def test_the_depth_stays_basic_however_much_is_asked(client, server):
+    client.search("tides " * 60, max_results=20, time_range="day")
+    assert server.requests[0].json["search_depth"] == "basic"
+    assert "auto_parameters" not in server.requests[0].json
+
+
+def test_the_answer_and_dates_come_back_despite_an_odd_row(client, server):
+    dated = {"url": URL, "title": 7, "published_date": "Wed, 04 Mar 2026 09:15:00 GMT"}
+    server.reply(hits({"url": None}, "junk", dated, answer="Twice a day."))
+    result = client.search("tides")
+    assert result.content == "Twice a day."
+    assert [(s.url, s.published_at) for s in result.sources] == [(URL, "2026-03-04T09:15:00+00:00")]
+
+
+@pytest.mark.parametrize(
+    ("topic", "country", "named"), [("general", "AQ", "AQ"), ("news", "DE", "the topic news")]
+)
+def test_a_country_that_cannot_apply_is_left_out_with_a_warning(
+    client, server, topic, country, named
+):
+    client.save({"providers.tavily.topic": topic})
+    (warning,) = client.search("tides", country=country).warnings
+    assert named in warning
+    assert "country" not in server.requests[0].json
+
+
+@pytest.mark.parametrize("kind", ["search", "fetch"])
+@pytest.mark.parametrize(
+    ("status", "detail", "code"),
+    [
+        (401, {"error": "Not so."}, "WEB_PROVIDER_AUTH"),
+        (429, {"error": "Not so."}, "WEB_PROVIDER_RATE_LIMITED"),
+        (432, {"error": "Not so."}, "WEB_PROVIDER_QUOTA"),
+        (433, {"error": "Not so."}, "WEB_PROVIDER_QUOTA"),
+        (422, [{"loc": ["body"], "msg": "Not so."}], "WEB_PROVIDER_ERROR"),
+        (500, {"error": "Not so."}, "WEB_PROVIDER_ERROR"),
+    ],
+)
+def test_refusals_are_told_apart(client, server, kind, status, detail, code):
+    server.reply(Reply(status=status, json={"detail": detail}))
+    error = failure(getattr(client, kind), URL)
+    assert error.code == code
+    assert '"Not so."' in error.message
+
+
+@pytest.mark.parametrize(
+    ("cap", "code"),
+    [
+        ("daily_cap_reached", "WEB_PROVIDER_QUOTA"),
+        ("hourly_cap_reached", "WEB_PROVIDER_RATE_LIMITED"),
+    ],
+)
+def test_a_keyless_cap_is_reported_without_its_sales_pitch(client, server, cap, code):
+    client.save({"providers.tavily.mode": "keyless"})
+    body = {"code": cap, "message": "Pay now.", "retry_after_seconds": 3000, "next_actions": []}
+    server.reply(Reply(status=429, json={"error": body}))
+    error = failure(client.search, "tides")
+    assert (error.code, error.retry_after, len(server.requests)) == (code, 3000, 1)
+    assert cap in error.message
+    assert "Pay now" not in error.message
+
+
+def test_a_page_that_failed_inside_a_200_is_an_error(client, server):
+    server.reply(hits(failed_results=[{"url": URL, "error": "Failed to fetch url"}]))
+    error = failure(client.fetch, URL)
+    assert error.code == "WEB_PROVIDER_ERROR"
+    assert 'could not read the page. It said: "Failed to fetch url"' in error.message
+
+
+def test_a_url_that_tavily_declines_is_invalid(client, server):
+    server.reply(Reply(status=400, json={"detail": {"error": "All URLs failed validation."}}))
+    assert failure(client.fetch, URL).code == "WEB_INVALID_URL"
+
+
+def test_the_recorded_reply(client, server, shared):
+    recorded = json.loads(shared("providers/recorded/tavily_search.json").read_bytes())
+    server.reply(Reply(json=recorded["response"]["body"]))
+    result = client.search(recorded["request"]["body"]["query"])
+    assert recorded["request"]["body"].items() <= server.requests[0].json.items()
+    assert [(s.url, s.title, s.snippet) for s in result.sources] == [
+        (row["url"], row["title"], row["content"].strip())
+        for row in recorded["response"]["body"]["results"]
+    ]
+    assert result.content is None
+
+
+def test_the_readme_lists_the_settings():
+    (provider,) = websearch_tavily.websearch_search_providers()
+    readme = Path(__file__).parents[1] / "README.md"
+    assert settings_table(provider.settings_class) in readme.read_text(encoding="utf-8")
