@@ -32,13 +32,12 @@ def fetch_reply(page: FetchResult, offset: int, max_chars: int) -> ToolReply:
     frame = max_chars - len(page.content)
     page = evolve(
         page,
-        url=shortened(page.url, frame // 5),
         title=page.title and shortened(page.title, frame // 12),
         warnings=fitted_warnings(page.warnings, frame // 4),
     )
     status = "" if page.status_code is None else f" (HTTP {page.status_code})"
     blocks = [
-        f"Fetched {page.url}{status}",
+        f"Fetched {shortened(page.url, frame // 5)}{status}",
         UNTRUSTED,
         warning_lines(page.warnings),
         page.title and f"Title: {as_text(page.title)}",

@@ -10,7 +10,7 @@ from websearch._settings.tables import shown
 from websearch.tools._definitions import Definition, Parameter
 from websearch.tools._replies import ToolReply
 
-Api = Literal["openai", "openai-responses", "anthropic", "gemini", "mcp"]
+Api = Literal["openai", "openai-responses", "anthropic", "gemini", "gemini-interactions", "mcp"]
 _HINTS = {
     "readOnlyHint": True,
     "destructiveHint": False,
@@ -39,6 +39,8 @@ def tool_schema(definition: Definition, api: Api, *, strict: bool) -> dict[str, 
             return {**named, "input_schema": schema}
         case "gemini":
             return {**named, "parameters": schema}
+        case "gemini-interactions":
+            return {"type": "function", **named, "parameters": schema}
         case "mcp":
             hints = {"title": definition.title, **_HINTS}
             return {**named, "title": definition.title, "inputSchema": schema, "annotations": hints}
@@ -87,6 +89,9 @@ class ToolCall:
             case "anthropic":
                 block = {"type": "tool_result", "tool_use_id": self.id, "content": text}
                 return {**block, "is_error": reply.is_error}
+            case "gemini-interactions":
+                step = {"type": "function_result", "call_id": self.id, "name": self.name}
+                return {**step, "result": text, "is_error": reply.is_error}
             case _:
                 named = {"name": self.name} | ({"id": self.id} if self.id else {})
                 response = {"error" if reply.is_error else "output": text}
@@ -102,14 +107,16 @@ def read_tool_call(call: object) -> ToolCall:
             return ToolCall("openai", _get(call, "id"), name, arguments)
         case "function_call":
             name, arguments = _get(call, "name"), _get(call, "arguments")
-            return ToolCall("openai-responses", _get(call, "call_id"), name, arguments)
+            if call_id := _get(call, "call_id"):
+                return ToolCall("openai-responses", call_id, name, arguments)
+            return ToolCall("gemini-interactions", _get(call, "id"), name, arguments)
         case "tool_use":
             return ToolCall("anthropic", _get(call, "id"), _get(call, "name"), _get(call, "input"))
         case None if _get(call, "name"):
             return ToolCall("gemini", _get(call, "id"), _get(call, "name"), _get(call, "args"))
     raise invalid(
         "That is not a tool call. Give one of OpenAI's tool_calls or function_call items, "
-        "an Anthropic tool_use block, or one of Gemini's function_calls."
+        "an Anthropic tool_use block, or one of Gemini's function_calls or function_call steps."
     )
 
 
