@@ -1,0 +1,120 @@
+"""DuckDuckGo's HTML search: settings, request, paging, blocks."""
+
+import asyncio
+import math
+import re
+import time
+
+import httpx
+from attrs import frozen
+
+from websearch import Context, SearchRequest, SearchResult, WebError, setting
+from websearch_duckduckgo._markup import Page, read_page
+from websearch_duckduckgo._regions import NO_REGION, checked_region, choose_region
+
+_MAX_QUERY_CHARS = 499
+_PAGE_SIZE = 10
+# A block lasts while requests keep coming. This is longer than any call's deadline, so the core
+# does not wait it out.
+_COOL_DOWN_SECONDS = 300
+_BLOCK_STATUSES = (202, 403, 418, 429)
+# These regions answer 403 to a second page.
+_UNPAGED_REGIONS = ("cn-zh", "hk-tzh", "tw-tzh")
+_PHRASE_OR_BANG = re.compile(r'"[^"]*"|(?<!\S)(!+\w[^\s"]*)')
+
+
+@frozen(kw_only=True)
+class Settings:
+    base_url: str = setting(
+        "https://html.duckduckgo.com",
+        description="The service's address. https://lite.duckduckgo.com also works.",
+    )
+    region: str | None = setting(
+        None,
+        description="DuckDuckGo's region, country first, such as de-de or uk-en.",
+        converter=checked_region,
+    )
+
+
+class DuckDuckGo:
+    id = "duckduckgo"
+    label = "DuckDuckGo"
+    description = "Web search with no key or account. It may block automated use for a while."
+    billing = "free"
+    default = True
+    settings_class = Settings
+    filters = ("include_domains", "exclude_domains", "time_range", "language", "country")
+    max_query_chars = _MAX_QUERY_CHARS
+    max_results = 30
+
+    def __init__(self) -> None:
+        self._quiet_until: dict[str, float] = {}
+
+    async def search(self, request: SearchRequest, context: Context[Settings]) -> SearchResult:
+        region, warnings = choose_region(request.country, request.language)
+        region = region or context.settings.region or NO_REGION
+        form = {
+            "q": _as_typed(request.with_site_operators(_MAX_QUERY_CHARS)),
+            "b": "",
+            "kl": region,
+        }
+        if request.time_range:
+            form["df"] = request.time_range[0]
+        page = await self._ask(form, request, context)
+        sources = list(page.sources)
+        # Each request risks a block, so a page that ads left a little short is not topped up.
+        for _ in range(math.ceil(request.max_results / _PAGE_SIZE) - 1):
+            enough = len(sources) >= request.max_results
+            if enough or page.next_form is None or region in _UNPAGED_REGIONS:
+                break
+            try:
+                async with asyncio.timeout(context.time_left() / 2):
+                    page = await self._ask(page.next_form, request, context)
+            except (WebError, httpx.RequestError, TimeoutError) as error:
+                warnings.append(f"Further results are missing: {str(error) or 'no answer in time'}")
+                break
+            sources += page.sources
+        return SearchResult(sources=sources, warnings=warnings)
+
+    async def _ask(
+        self, form: dict[str, str], request: SearchRequest, context: Context[Settings]
+    ) -> Page:
+        url = _endpoint(context)
+        if (wait := self._quiet_until.get(url, 0) - time.monotonic()) > 0:
+            raise _blocked("blocked a recent search, so it was not asked again", wait)
+        headers = {"Accept": "text/html"}
+        if request.language:
+            headers["Accept-Language"] = request.language
+        response = await context.http.post(url, data=form, headers=headers)
+        page = read_page(response.content)
+        if page.kind == "challenge" or response.status_code in _BLOCK_STATUSES:
+            self._quiet_until[url] = time.monotonic() + _COOL_DOWN_SECONDS
+            cause = f"blocked the search as automated traffic (HTTP {response.status_code})"
+            raise _blocked(cause, _COOL_DOWN_SECONDS)
+        if not response.is_success:
+            raise context.error(response)
+        if page.kind == "unknown":
+            raise WebError(
+                "WEB_PROVIDER_ERROR",
+                'duckduckgo sent a page with neither results nor its "no results" notice: a '
+                "block, or new markup. Try again later, or upgrade websearch-duckduckgo.",
+            )
+        return page
+
+
+def _endpoint(context: Context[Settings]) -> str:
+    root = context.settings.base_url
+    lite = root.endswith("/lite") or httpx.URL(root).host.startswith("lite.")
+    return context.endpoint("/lite" if lite else "/html") + "/"
+
+
+def _as_typed(query: str) -> str:
+    """A `!bang` outside quotes would redirect the search to another site."""
+    return _PHRASE_OR_BANG.sub(lambda found: f'"{found[1]}"' if found[1] else found[0], query)
+
+
+def _blocked(cause: str, wait: float) -> WebError:
+    message = (
+        f"duckduckgo {cause}. Wait at least {math.ceil(wait / 60)} min; a block can last an hour."
+    )
+    return WebError("WEB_PROVIDER_RATE_LIMITED", message, retry_after=wait)
