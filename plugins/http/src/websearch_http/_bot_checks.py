@@ -1,0 +1,45 @@
+"""Recognising a page that stands between a program and the page it asked for."""
+
+import re
+
+import httpx
+
+from websearch import WebError
+
+_HEADERS = ("cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated")
+# Found only on the checks themselves, unlike the scripts that these services add to every page.
+_MARKUP = re.compile(
+    rb"_cf_chl_opt|cf-browser-verification|id=[\"']?cf-error-details[^\0]{0,3000}?been blocked"
+    rb"|captcha-delivery\.com/(?:c|i)\.js|id=[\"']?px-captcha|Incapsula incident ID"
+    rb"|id=[\"']?anubis_challenge|awsWafCookieDomainList[^\0]{0,200}?gokuProps"
+    rb"|/errors/validateCaptcha"
+)
+_TITLE = re.compile(
+    r"just a moment|attention required|(are you|verify(ing)? (that )?you are) (a )?(human|robot)"
+    r"|checking your browser|pardon our interruption|(human|bot) verification|robot check",
+    re.IGNORECASE,
+)
+# An article about bot checks may quote any of the above. A check has little to say.
+_MAX_CHECK_CHARS = 1500
+
+
+def announces_check(response: httpx.Response) -> bool:
+    return response.status_code != 200 and any(name in response.headers for name in _HEADERS)
+
+
+def is_check(html: bytes, status: int, title: str | None, text: str) -> bool:
+    if len(text) > _MAX_CHECK_CHARS:
+        return False
+    if (named := _TITLE.match(title or "")) is not None:
+        whole_title = not any(map(str.isalpha, named.string[named.end() :]))
+        if status >= 400 or (whole_title and b"<script" in html):
+            return True
+    return any(found[0].decode("latin-1") not in text for found in _MARKUP.finditer(html))
+
+
+def blocked(url: str, status: int) -> WebError:
+    return WebError(
+        "WEB_PROVIDER_ERROR",
+        f"{httpx.URL(url).host} blocked the request with a bot check (HTTP {status}). "
+        "Use another source, or open the page in a browser.",
+    )
