@@ -83,15 +83,22 @@ def test_the_answer_and_dates_come_back_despite_an_odd_row(client, server):
 
 
 @pytest.mark.parametrize(
-    ("topic", "country", "named"), [("general", "AQ", "AQ"), ("news", "DE", "the topic news")]
+    ("settings", "name", "value", "obstacle"),
+    [
+        ({}, "country", "AQ", "the code AQ"),
+        ({}, "language", "fil", "the code fil"),
+        ({"topic": "news"}, "country", "DE", "topic news"),
+        ({"search_depth": "fast"}, "country", "DE", "search_depth fast"),
+        ({"search_depth": "ultra-fast"}, "safe_search", "strict", "search_depth ultra-fast"),
+    ],
 )
-def test_a_country_that_cannot_apply_is_left_out_with_a_warning(
-    client, server, topic, country, named
+def test_a_filter_that_tavily_would_refuse_is_left_out_with_a_warning(
+    client, server, settings, name, value, obstacle
 ):
-    client.save({"providers.tavily.topic": topic})
-    (warning,) = client.search("tides", country=country).warnings
-    assert named in warning
-    assert "country" not in server.requests[0].json
+    client.save({f"providers.tavily.{key}": each for key, each in settings.items()})
+    (warning,) = client.search("tides", **{name: value}).warnings
+    assert f"{name} with {obstacle}" in warning
+    assert not [field for field in server.requests[0].json if field.endswith(name)]
 
 
 @pytest.mark.parametrize("kind", ["search", "fetch"])

@@ -26,7 +26,14 @@ class Reply:
 
 
 class TavilySearch(Tavily):
-    filters = ("include_domains", "exclude_domains", "time_range", "country")
+    filters = (
+        "include_domains",
+        "exclude_domains",
+        "time_range",
+        "language",
+        "country",
+        "safe_search",
+    )
     max_query_chars = 400
     max_results = 20
 
@@ -48,11 +55,8 @@ class TavilySearch(Tavily):
 
 
 def _body(request: SearchRequest, settings: Settings) -> tuple[dict[str, Any], list[str]]:
-    country, warnings = COUNTRY_NAMES.get(request.country or ""), []
-    if request.country and (country is None or settings.topic != "general"):
-        lack = f"the topic {settings.topic}" if country else request.country
-        country = None
-        warnings.append(f"tavily has no country filter for {lack}, so it was not applied.")
+    obstacles = _obstacles(request, settings)
+    language = "" if "language" in obstacles else (request.language or "")[:2]
     body = {
         "query": request.query,
         "max_results": request.max_results,
@@ -63,6 +67,33 @@ def _body(request: SearchRequest, settings: Settings) -> tuple[dict[str, Any], l
         "time_range": request.time_range,
         "include_domains": request.include_domains,
         "exclude_domains": request.exclude_domains,
-        "country": country,
+        "language": language,
+        "filter_by_language": bool(language),
+        "country": COUNTRY_NAMES.get(request.country or ""),
+        "safe_search": request.safe_search in ("moderate", "strict"),
     }
-    return {name: value for name, value in body.items() if value}, warnings
+    warnings = [
+        f"tavily cannot filter by {name} with {obstacle}, so that filter was not applied."
+        for name, obstacle in obstacles.items()
+    ]
+    return {
+        name: value for name, value in body.items() if value and name not in obstacles
+    }, warnings
+
+
+def _obstacles(request: SearchRequest, settings: Settings) -> dict[str, str]:
+    """The filters for which Tavily would refuse the whole search, and why."""
+    obstacles = {}
+    is_fast = settings.search_depth in ("fast", "ultra-fast")
+    if request.safe_search in ("moderate", "strict") and is_fast:
+        obstacles["safe_search"] = f"search_depth {settings.search_depth}"
+    if request.country:
+        if is_fast:
+            obstacles["country"] = f"search_depth {settings.search_depth}"
+        elif settings.topic != "general":
+            obstacles["country"] = f"topic {settings.topic}"
+        elif request.country not in COUNTRY_NAMES:
+            obstacles["country"] = f"the code {request.country}"
+    if request.language and len(request.language.partition("-")[0]) != 2:
+        obstacles["language"] = f"the code {request.language}"
+    return obstacles
