@@ -50,7 +50,7 @@ class TestConformance(SearchConformance):
 
 def client_of(server, *others, **settings):
     table = {"base_url": server.url, **settings}
-    config = {"providers": {"duckduckgo": table}, "limits": {"max_results": 50}}
+    config = {"providers": {"duckduckgo": table}, "limits": {"max_results": 30}}
     return Client(config=config, plugins=[websearch_duckduckgo, *others], env={})
 
 
