@@ -1,0 +1,82 @@
+"""What search and fetch share: settings, metadata, access and errors."""
+
+import re
+from typing import Any, Literal
+
+import httpx
+from attrs import frozen
+
+from websearch import Context, WebError, setting
+
+
+@frozen(kw_only=True)
+class Settings:
+    base_url: str = setting(
+        "https://api.firecrawl.dev", description="The service's address.", env="FIRECRAWL_API_URL"
+    )
+    mode: Literal["keyed", "keyless"] = setting(
+        "keyed", description="Keyless is for the free tier or your own server, and sends no key."
+    )
+    only_main_content: bool = setting(True, description="Drop a page's navigation and footer.")
+    max_age_hours: int | None = setting(
+        None, description="How old a stored copy of a fetched page may be. 0 is live.", minimum=0
+    )
+
+
+class Firecrawl:
+    id = "firecrawl"
+    label = "Firecrawl"
+    description = "Search, and pages rendered in a hosted browser."
+    billing = "request"
+    pricing = "1,000 credits free; 2 credits per 10 search results, 1 per page, more for a PDF"
+    pricing_url = "https://firecrawl.dev/pricing"
+    configuration_url = "https://www.firecrawl.dev/app/api-keys"
+    credential_hint = "An API key, which starts with fc-. Keyless mode needs none."
+    api_key_env = "FIRECRAWL_API_KEY"
+    api_key_optional = True
+    settings_class = Settings
+
+    def unavailable_reason(self, context: Context[Settings]) -> str | None:
+        try:
+            _access_headers(context)
+        except WebError as no_key:
+            return (
+                f"{no_key} For the free tier or your own server, run "
+                '"websearch config set providers.firecrawl.mode keyless".'
+            )
+        return None
+
+
+def _access_headers(context: Context[Settings]) -> dict[str, str]:
+    keyed = context.settings.mode == "keyed"
+    return {"Authorization": f"Bearer {context.require_key()}"} if keyed else {}
+
+
+async def post(context: Context[Settings], path: str, body: dict[str, Any]) -> httpx.Response:
+    # A second less than our own deadline lets Firecrawl's reason arrive, and stops its work.
+    milliseconds = int(min(max(context.time_left() - 1, 1), 300) * 1000)
+    given = {name: value for name, value in body.items() if value is not None}
+    return await context.http.post(
+        context.endpoint(path),
+        json={**given, "timeout": milliseconds},
+        headers=_access_headers(context),
+    )
+
+
+@frozen
+class Outcome:
+    success: bool
+
+
+def has_failed(response: httpx.Response, context: Context[Settings]) -> bool:
+    """A 200 can be a failure too."""
+    return not (response.is_success and context.read(response, Outcome).success)
+
+
+def refusal(response: httpx.Response, context: Context[Settings]) -> WebError:
+    if response.status_code == 403:  # about what was asked for, never about the key
+        return context.error(response, code="WEB_PROVIDER_ERROR")
+    if response.status_code == 401 and context.settings.mode == "keyless":
+        return context.error(response, remedy="Set a key, and providers.firecrawl.mode to keyed.")
+    wait = re.search(r"retry after (\d{1,9})s", context.error_field(response, "error") or "")
+    return context.error(response, retry_after=int(wait[1]) if wait else None)

@@ -1,0 +1,149 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import websearch_firecrawl
+from websearch import Client, WebError
+from websearch.testing import FetchConformance, Reply, SearchConformance, settings_table
+
+URL = "https://example.org/tides"
+
+
+def success(**data):
+    return Reply(json={"success": True, "data": data})
+
+
+def refusal(status, error="Not so.", **more):
+    return Reply(status=status, json={"success": False, "error": error, **more})
+
+
+class TestSearchConformance(SearchConformance):
+    plugin = websearch_firecrawl
+    provider = "firecrawl"
+
+    def results(self, url, title):
+        return success(web=[{"url": url, "title": title, "description": "High and low water."}])
+
+    def empty(self):
+        return success()
+
+
+class TestFetchConformance(FetchConformance):
+    plugin = websearch_firecrawl
+    provider = "firecrawl"
+
+    def page(self, url, text):
+        return success(markdown=text, metadata={"url": url, "statusCode": 200})
+
+
+@pytest.fixture
+def client(server):
+    env = {"FIRECRAWL_API_KEY": "fc-test-key", "FIRECRAWL_API_URL": server.url}
+    with Client(plugins=[websearch_firecrawl], env=env) as client:
+        yield client
+
+
+def test_a_missing_key_offers_keyless_and_sends_nothing(server):
+    client = Client(plugins=[websearch_firecrawl], env={"FIRECRAWL_API_URL": server.url})
+    with client, pytest.raises(WebError, match=r"FIRECRAWL_API_KEY.*firecrawl\.mode keyless"):
+        client.fetch(URL, provider="firecrawl")
+    assert server.requests == []
+
+
+def test_an_odd_row_does_not_lose_the_others(client, server):
+    server.reply(success(web=[{"title": "No address"}, None, {"url": URL, "description": "Low."}]))
+    assert [(s.url, s.snippet) for s in client.search("tides").sources] == [(URL, "Low.")]
+
+
+@pytest.mark.parametrize("web", [[], None])
+def test_no_hits_in_another_spelling(client, server, web):
+    server.reply(success(web=web))
+    assert client.search("tides").sources == ()
+
+
+@pytest.mark.parametrize("web", ["none", [7], {}])
+def test_damaged_hits_are_not_an_empty_result(client, server, web):
+    server.reply(success(web=web))
+    with pytest.raises(WebError, match="cannot be read"):
+        client.search("tides")
+
+
+def test_one_domain_list_is_sent_and_both_are_applied(client, server):
+    server.reply(success(web=[{"url": "https://ads.example.org/"}, {"url": URL}]))
+    result = client.search(
+        "tides", include_domains=["example.org"], exclude_domains=["ads.example.org"]
+    )
+    assert "excludeDomains" not in server.requests[0].json
+    assert [source.url for source in result.sources] == [URL]
+
+
+def test_warnings_of_the_vendor_are_quoted(client, server):
+    data = {"markdown": "Tides.", "warning": "Partial."}
+    server.reply(Reply(json={"success": True, "data": data, "warning": "Partial."}))
+    expected = ('firecrawl said: "Partial.".',)
+    assert client.search("tides").warnings == client.fetch(URL).warnings == expected
+
+
+@pytest.mark.parametrize(
+    ("kind", "status", "code"),
+    [
+        ("search", 200, "WEB_PROVIDER_ERROR"),
+        ("search", 402, "WEB_PROVIDER_QUOTA"),
+        ("search", 403, "WEB_PROVIDER_ERROR"),
+        ("fetch", 200, "WEB_PROVIDER_ERROR"),
+        ("fetch", 400, "WEB_INVALID_URL"),
+        ("fetch", 402, "WEB_PROVIDER_QUOTA"),
+        ("fetch", 403, "WEB_INVALID_URL"),
+    ],
+)
+def test_refusals_are_told_apart(client, server, kind, status, code):
+    server.reply(refusal(status))
+    with pytest.raises(WebError, match=r'"Not so\."') as caught:
+        getattr(client, kind)(URL)
+    assert caught.value.code == code
+
+
+def test_the_wait_is_read_from_the_text_of_a_rate_limit(client, server):
+    server.reply(refusal(429, "Rate limit exceeded. Upgrade or please retry after 53s, resets at"))
+    with pytest.raises(WebError) as caught:
+        client.search("tides")
+    assert (caught.value.code, caught.value.retry_after) == ("WEB_PROVIDER_RATE_LIMITED", 53)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        refusal(200, code="SCRAPE_DNS_RESOLUTION_ERROR"),
+        refusal(500, code="SCRAPE_SSL_ERROR"),
+        refusal(408, code="SCRAPE_TIMEOUT"),
+        success(metadata={"error": "Not so."}),
+    ],
+)
+def test_a_page_that_never_answered_is_not_blamed_on_the_vendor(client, server, reply):
+    server.reply(reply)
+    with pytest.raises(WebError, match=r'could not read the page.*"Not so\."') as caught:
+        client.fetch(URL)
+    assert caught.value.code == "WEB_PROVIDER_ERROR"
+
+
+@pytest.mark.parametrize(("status", "text"), [(404, "Gone."), ("404", "Gone."), (404, None)])
+def test_the_status_of_the_page_itself_is_a_result(client, server, status, text):
+    server.reply(success(markdown=text, metadata={"statusCode": status, "title": ["A", "B"]}))
+    page = client.fetch(URL)
+    assert (page.url, page.status_code, page.content) == (URL, 404, text or "")
+
+
+def test_the_recorded_reply(client, server, shared):
+    recorded = json.loads(shared("providers/recorded/firecrawl_scrape.json").read_bytes())
+    server.reply(Reply(json=recorded["response"]["body"]))
+    page = client.fetch(recorded["request"]["body"]["url"])
+    data = recorded["response"]["body"]["data"]
+    assert (page.content, page.title) == (data["markdown"], data["metadata"]["title"])
+    assert (page.url, page.status_code) == ("https://www.firecrawl.dev/", 200)
+
+
+def test_the_readme_lists_the_settings():
+    readme = (Path(__file__).parents[1] / "README.md").read_text(encoding="utf-8")
+    for provider in websearch_firecrawl.websearch_search_providers():
+        assert settings_table(provider.settings_class) in readme
