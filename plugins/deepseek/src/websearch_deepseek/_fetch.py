@@ -1,0 +1,44 @@
+"""DeepSeek's Fetch API. It tells neither the status of the page nor its final URL."""
+
+import re
+
+from attrs import frozen
+
+from websearch import Context, FetchRequest, FetchResult, WebError
+from websearch_deepseek._service import DeepSeek, Settings, post
+
+_ESCAPE = re.compile(
+    r"""
+      ```[\s\S]*?(?:```|\Z) | `[^`\n]*`         # code, where a backslash is itself
+    | \\[\\`*\[\]<|] | ^\\[#>] | (?<![^\W_])\\_ # escapes that keep text from becoming markup
+    | \\([!-/:-@^_{}~])
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+
+
+@frozen
+class Page:
+    content: str
+    title: str | None = None
+
+
+class DeepSeekFetch(DeepSeek):
+    async def fetch(self, request: FetchRequest, context: Context[Settings]) -> FetchResult:
+        response = await post(context, "fetch", {"url": request.url})
+        if response.status_code in (400, 403):  # a 403 is about the URL, not the key
+            raise context.error(response, code="WEB_INVALID_URL")
+        reason = None if response.is_success else context.error_field(response, "error", "message")
+        if response.status_code == 404 and reason:
+            message = (
+                f"deepseek could not read the page. It said: {context.quote(reason)}. "
+                "Check the URL, or try another reader."
+            )
+            raise WebError("WEB_PROVIDER_ERROR", message)
+        page = context.read(response, Page)
+        return FetchResult(url=request.url, title=page.title, content=_readable(page.content))
+
+
+def _readable(markdown: str) -> str:
+    r"""DeepSeek escapes all punctuation, which spoils dates and addresses: `2026\-03\-04`."""
+    return _ESCAPE.sub(lambda found: found[1] or found[0], markdown)
