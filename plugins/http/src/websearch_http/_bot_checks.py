@@ -34,7 +34,8 @@ def is_check(html: bytes, status: int, title: str | None, text: str) -> bool:
         whole_title = not any(map(str.isalpha, named.string[named.end() :]))
         if status >= 400 or (whole_title and b"<script" in html):
             return True
-    return any(found[0].decode("latin-1") not in text for found in _MARKUP.finditer(html))
+    shown = text.replace("\\", "").encode(errors="replace")
+    return any(found[0] not in shown for found in _MARKUP.finditer(html))
 
 
 def blocked(url: str, status: int) -> WebError:

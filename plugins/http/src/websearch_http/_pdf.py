@@ -38,7 +38,12 @@ async def read_pdf(download: Download, time_left: Callable[[], float]) -> FetchR
 
     def work() -> FetchResult:
         seconds = min(time_left() * _SHARE_OF_TIME_LEFT, _MAX_SECONDS)
-        return _result(download, _run_reader(download.body, seconds, abandoned))
+        deadline = time.monotonic() + seconds
+        lines = _run_reader(download.body, deadline, abandoned)
+        if len(lines) < 2 and seconds < _MAX_SECONDS and time.monotonic() >= deadline:
+            message = "No time was left to read the PDF. Try again, or raise limits.timeout."
+            raise WebError("WEB_TIMEOUT", message)
+        return _result(download, lines)
 
     try:
         return await in_thread("pdf", work)
@@ -46,9 +51,8 @@ async def read_pdf(download: Download, time_left: Callable[[], float]) -> FetchR
         abandoned.set()
 
 
-def _run_reader(pdf: bytes, seconds: float, abandoned: threading.Event) -> list[bytes]:
+def _run_reader(pdf: bytes, deadline: float, abandoned: threading.Event) -> list[bytes]:
     """The whole lines that the reader wrote before it ended, or was ended."""
-    deadline = time.monotonic() + seconds
     with subprocess.Popen(
         [sys.executable, "-P", str(Path(__file__).with_name("_pdf_process.py"))],
         stdin=subprocess.PIPE,

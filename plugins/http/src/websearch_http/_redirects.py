@@ -25,10 +25,13 @@ class Trail:
             )
         try:
             target = self.url.join(location)
-            on_the_web = target.scheme in ("http", "https") and target.host
+            # httpx takes any text for a host, and escapes what cannot be in one.
+            readable = "%" not in target.host and 0 <= (target.port or 0) <= 65535
         except (httpx.InvalidURL, ValueError):
-            raise self._broken("an address that cannot be read") from None
-        if not on_the_web:
+            readable = False
+        if not readable:
+            raise self._broken("an address that cannot be read")
+        if target.scheme not in ("http", "https") or not target.host:
             raise WebError(
                 "WEB_REDIRECT_BLOCKED",
                 f"{self.url.host} redirects to an address that is not http or https. "

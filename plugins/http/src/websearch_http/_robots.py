@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 _MAX_SECONDS = 5
 _MAX_BYTES = 512 * 1024
+# Only the start is read, so a file that is announced as larger than usual need not be refused.
+_HIGH_CAP = {"max_bytes": 50_000_000}
 _KEEP_SECONDS = 3600
 _KEEP_SITES = 64
 _OPT_OUT = 'To fetch it anyway, run "websearch config set providers.http.respect_robots false".'
@@ -55,7 +57,7 @@ class Robots:
 async def _download(url: httpx.URL, user_agent: str, http: httpx.AsyncClient) -> bytes:
     trail, headers = Trail(url), {"User-Agent": user_agent, "Accept": "text/plain, */*;q=0.1"}
     while True:
-        async with http.stream("GET", trail.url, headers=headers) as response:
+        async with http.stream("GET", trail.url, headers=headers, extensions=_HIGH_CAP) as response:
             if trail.follow_if_redirect(response):
                 continue
             if response.is_server_error or response.status_code == 429:
