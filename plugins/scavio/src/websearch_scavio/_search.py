@@ -1,0 +1,103 @@
+"""Scavio's Google search: settings, request, reply, errors."""
+
+from typing import Any
+
+from attrs import frozen
+
+from websearch import (
+    Context,
+    SearchRequest,
+    SearchResult,
+    Source,
+    country_code,
+    language_tag,
+    setting,
+)
+
+_MAX_QUERY_CHARS = 500
+
+
+@frozen(kw_only=True)
+class Settings:
+    base_url: str = setting("https://api.scavio.dev", description="The service's address.")
+    country: str | None = setting(
+        None, description="Country of the results, such as DE.", converter=country_code
+    )
+    language: str | None = setting(
+        None, description="Language of the results, such as de.", converter=language_tag
+    )
+
+
+@frozen
+class Hit:
+    link: str
+    title: str | None = None
+    snippet: str | None = None
+    date: str | None = None
+
+
+@frozen
+class Reply:
+    organic_results: list[Hit] | None = None
+    credits_used: float | None = None
+    error: Any = None
+
+    @property
+    def succeeded(self) -> bool:
+        """Without hits the list may be missing, and only the bill shows that a search was run."""
+        was_run = self.organic_results is not None or self.credits_used is not None
+        return bool(self.organic_results) or (was_run and not self.error)
+
+
+class Scavio:
+    id = "scavio"
+    label = "Scavio"
+    description = "Google's results through scavio.dev."
+    billing = "request"
+    pricing = "One credit a request; 2,500 credits for $25, with 50 free at sign-up"
+    pricing_url = "https://scavio.dev"
+    configuration_url = "https://dashboard.scavio.dev"
+    credential_hint = "An API key from the Scavio dashboard."
+    api_key_env = "SCAVIO_API_KEY"
+    settings_class = Settings
+    filters = (
+        "include_domains",
+        "exclude_domains",
+        "time_range",
+        "language",
+        "country",
+        "safe_search",
+    )
+    max_query_chars = _MAX_QUERY_CHARS
+    # One page of Google. Each further page would cost another credit.
+    max_results = 10
+
+    async def search(self, request: SearchRequest, context: Context[Settings]) -> SearchResult:
+        response = await context.http.post(
+            context.endpoint("/api/v2/google"),
+            json=_body(request, context.settings),
+            headers=context.auth_headers(),
+        )
+        reply = context.read(response, Reply)
+        if not reply.succeeded:
+            raise context.error(response)
+        return SearchResult(
+            sources=[
+                Source(url=hit.link, title=hit.title, snippet=hit.snippet, published_at=hit.date)
+                for hit in reply.organic_results or []
+            ]
+        )
+
+
+def _body(request: SearchRequest, settings: Settings) -> dict[str, object]:
+    country, language = request.country or settings.country, request.language or settings.language
+    body = {
+        "query": request.with_site_operators(_MAX_QUERY_CHARS),
+        "gl": country and country.lower(),
+        "hl": language and language.partition("-")[0],
+        "time_period": request.time_range and f"last_{request.time_range}",
+        "safe": "active" if request.safe_search in ("moderate", "strict") else None,
+        # On by default, and an extra look-up for something that is not read.
+        "resolve_ai_overview": False,
+    }
+    return {name: value for name, value in body.items() if value is not None}
