@@ -1,0 +1,110 @@
+"""A Crawl4AI server: request, and the server's own errors."""
+
+import asyncio
+import contextlib
+
+import httpx
+from attrs import frozen
+
+from websearch import Context, FetchRequest, FetchResult, WebError
+from websearch_crawl4ai._results import Crawled, page_failure, page_of
+from websearch_crawl4ai._settings import Settings
+
+# A reply holds the page several times over: as HTML thrice, and as Markdown twice.
+_MAX_REPLY_BYTES = 20_000_000
+_CRAWL_FAILED = "Crawl request failed: "
+# The server fills `fit_markdown` only when the request names a content filter.
+_FIT = {
+    "type": "CrawlerRunConfig",
+    "params": {
+        "markdown_generator": {
+            "type": "DefaultMarkdownGenerator",
+            "params": {"content_filter": {"type": "PruningContentFilter", "params": {}}},
+        }
+    },
+}
+
+
+@frozen
+class Reply:
+    results: list[Crawled]
+
+
+class Crawl4AI:
+    id = "crawl4ai"
+    label = "Crawl4AI"
+    description = "Renders pages in a browser on your own Crawl4AI server."
+    billing = "self-hosted"
+    pricing = "Free software; you run the server"
+    pricing_url = "https://github.com/unclecode/crawl4ai"
+    configuration_url = "https://docs.crawl4ai.com"
+    credential_hint = "The server's CRAWL4AI_API_TOKEN. Servers before 0.9.0 may need none."
+    api_key_env = "CRAWL4AI_API_TOKEN"
+    api_key_optional = True
+    settings_class = Settings
+
+    async def fetch(self, request: FetchRequest, context: Context[Settings]) -> FetchResult:
+        # In normal form: the server would put `https://` in front of `HTTP://example.org`.
+        url = str(httpx.URL(request.url))
+        response = await _post(context.endpoint("/crawl"), url, context)
+        if response.is_success:
+            results = context.read(response, Reply).results
+            crawled = next((r for r in results if len(results) == 1 or r.url == url), None)
+        else:
+            crawled = await _streamed(url, context) if _hides_a_page(response, context) else None
+        if crawled is None:
+            raise _refusal(response, context)
+        return page_of(crawled, request.url, context)
+
+
+async def _post(endpoint: str, url: str, context: Context[Settings]) -> httpx.Response:
+    settings = context.settings
+    config = {"crawler_config": _FIT} if settings.markdown_mode == "fit" else {}
+    return await context.http.post(
+        endpoint,
+        json={"urls": [url], **config},
+        headers=context.auth_headers(settings.auth_header, settings.scheme),
+        extensions={"max_bytes": _MAX_REPLY_BYTES},
+    )
+
+
+def _hides_a_page(response: httpx.Response, context: Context[Settings]) -> bool:
+    """/crawl turns a target's 403, 429 or 503 into a 500, since 0.9.0 without even the reason."""
+    if not response.is_server_error:
+        return False
+    detail = context.error_field(response, "detail") or ""
+    blocked = detail.startswith(f"{_CRAWL_FAILED}Blocked by anti-bot")
+    return blocked or context.error_field(response, "correlation_id") is not None
+
+
+async def _streamed(url: str, context: Context[Settings]) -> Crawled | None:
+    """Ask the stream endpoint, which keeps the result of a failed page."""
+    # If this fails too, the first refusal is the answer, so leave time to give it.
+    with contextlib.suppress(WebError, httpx.RequestError, TimeoutError):
+        async with asyncio.timeout(min(context.time_left() * 0.9, 120)):
+            response = await _post(f"{context.endpoint('/crawl')}/stream", url, context)
+        first_line = response.content.partition(b"\n")[0]
+        return context.read(httpx.Response(response.status_code, content=first_line), Crawled)
+    return None
+
+
+def _refusal(response: httpx.Response, context: Context[Settings]) -> WebError:
+    detail = context.error_field(response, "detail") or ""
+    if detail.startswith(_CRAWL_FAILED):
+        return page_failure(detail.removeprefix(_CRAWL_FAILED), context)
+    if detail.startswith("URL blocked"):
+        remedy = (
+            "Check the host name. For an internal address, "
+            "the server needs CRAWL4AI_ALLOW_INTERNAL_URLS=true."
+        )
+        return context.error(response, code="WEB_INVALID_URL", remedy=remedy)
+    if incident := context.error_field(response, "correlation_id"):
+        remedy = (
+            "The page or the server may be at fault: "
+            f"look for {context.quote(incident)} in the server's log."
+        )
+        return context.error(response, remedy=remedy)
+    if response.is_success or response.status_code in (404, 405):
+        remedy = "Check that providers.crawl4ai.base_url or CRAWL4AI_URL is a Crawl4AI server."
+        return context.error(response, remedy=remedy)
+    return context.error(response)
