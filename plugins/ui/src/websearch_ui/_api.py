@@ -1,6 +1,7 @@
 """The page's requests, each answered through the core's public API."""
 
 import asyncio
+import json
 import time
 from typing import Any, Literal, TypeVar
 
@@ -9,7 +10,7 @@ from attrs import frozen
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import JSONResponse
+from starlette.responses import Response
 from starlette.routing import Route
 
 from websearch import AsyncClient, WebError, to_json
@@ -42,47 +43,53 @@ class _Api:
     async def _state(self) -> dict[str, Any]:
         return await asyncio.to_thread(read_state, self._client) | {"paused": self._paused}
 
-    async def state(self, request: Request) -> JSONResponse:
-        return JSONResponse(await self._state())
+    async def state(self, request: Request) -> Response:
+        return _reply(await self._state())
 
-    async def save(self, request: Request) -> JSONResponse:
+    async def save(self, request: Request) -> Response:
         outcome = await asyncio.to_thread(save_draft, self._client, await _body(request, Draft))
         if outcome.error and outcome.error.code == "WEB_CONFIG_SAVE_FAILED":
             self._paused = True
         elif outcome.settings_saved or outcome.keys_saved:
             self._paused = False
-        return JSONResponse(to_json(outcome) | {"state": await self._state()})
+        return _reply(to_json(outcome) | {"state": await self._state()})
 
-    async def test(self, request: Request) -> JSONResponse:
+    async def test(self, request: Request) -> Response:
         wanted = await _body(request, _Test)
         started = time.monotonic()
         result = await self._client.test(wanted.provider, kind=wanted.kind)
-        return JSONResponse({"result": to_json(result), "seconds": time.monotonic() - started})
+        return _reply({"result": result, "seconds": time.monotonic() - started})
 
-    async def trial(self, request: Request) -> JSONResponse:
+    async def trial(self, request: Request) -> Response:
         wanted = await _body(request, _Trial)
         started = time.monotonic()
         reply = await Tools(self._client).call(wanted.tool, wanted.arguments)
         seconds = time.monotonic() - started
         shown = {"text": reply.text, "result": reply.result, "error": reply.error}
-        return JSONResponse(to_json(shown) | {"seconds": seconds})
+        return _reply(shown | {"seconds": seconds})
 
-    async def usage(self, request: Request) -> JSONResponse:
-        return JSONResponse({"meters": to_json(await self._client.usage())})
+    async def usage(self, request: Request) -> Response:
+        return _reply({"meters": await self._client.usage()})
+
+
+def _reply(content: object) -> Response:
+    # A plugin may give inf or nan as a limit or a default, and JSON has no such numbers.
+    data = json.loads(json.dumps(to_json(content)), parse_constant=lambda _: None)
+    return Response(json.dumps(data), media_type="application/json")
 
 
 async def _body(request: Request, shape: type[T]) -> T:
     try:
         return cattrs.structure(await request.json(), shape)
-    except (ValueError, RecursionError, cattrs.BaseValidationError):
+    except (ValueError, TypeError, RecursionError, cattrs.BaseValidationError):
         raise HTTPException(400) from None
 
 
-async def _failed_call(request: Request, error: Exception) -> JSONResponse:
-    return JSONResponse({"error": to_json(error)})
+async def _failed_call(request: Request, error: Exception) -> Response:
+    return _reply({"error": error})
 
 
-async def _bad_request(request: Request, error: Exception) -> JSONResponse:
+async def _bad_request(request: Request, error: Exception) -> Response:
     return refusal(400, "The request is not one that the page sends. Reload the page.")
 
 

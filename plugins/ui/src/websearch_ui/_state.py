@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from websearch import AsyncClient, WebError, to_json
+from websearch import AsyncClient, WebError
 
 
 def read_state(client: AsyncClient) -> dict[str, Any]:
@@ -11,12 +11,11 @@ def read_state(client: AsyncClient) -> dict[str, Any]:
         client.refresh()
         # The revision is read first: a change made during the other reads is then a conflict.
         config = client.config()
-        state = {
+        return {
             "config": config,
             "providers": client.providers(),
             "settings": client.settings(),
             "keys": {status.provider: status for status in client.keys()},  # noqa: SIM118
         }
     except WebError as error:
-        return {"problem": to_json(error)}
-    return {name: to_json(part) for name, part in state.items()}
+        return {"problem": error}

@@ -16,6 +16,8 @@ export async function runTest(row, { id, kind }) {
   update(() => store.tests.set(row, { step: "running" }));
   const reply = await ask("test", { provider: id, kind });
   update(() => store.tests.set(row, { step: "done", ...reply }));
+  // Some vendors tell their quota only in the reply to a call.
+  if (reply.result) await loadUsage();
 }
 
 export async function runTrial() {

@@ -52,7 +52,9 @@ function update(node, child, identity) {
 }
 
 function assign(node, name, value) {
-  if (name.startsWith("on") || LIVE_PROPERTIES.has(name)) node[name] = value ?? "";
+  // A handler that happened to return false would cancel its event.
+  if (name.startsWith("on")) node[name] = value ? (event) => void value(event) : null;
+  else if (LIVE_PROPERTIES.has(name)) node[name] = value ?? "";
   else if (name.startsWith("--")) node.style.setProperty(name, value);
   else if (value == null || (value === false && !name.startsWith("aria-"))) node.removeAttribute(name);
   else node.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : value);

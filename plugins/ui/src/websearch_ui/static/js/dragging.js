@@ -1,5 +1,7 @@
 // Dragging a row along its list with a mouse, a pen or a finger.
 
+const CLICK_SLACK_PX = 4;
+
 /** Calls `drop` with the row's new place. Escape puts it back. */
 export function startDrag(start, drop) {
   if (start.button !== 0) return;
@@ -12,6 +14,8 @@ export function startDrag(start, drop) {
   let place = from;
 
   function follow(event) {
+    if (Math.abs(event.pageY - start.pageY) > CLICK_SLACK_PX) row.dataset.dragged = "";
+    if (!("dragged" in row.dataset)) return;
     const [least, most] = [boxes[0].top - box.top, boxes.at(-1).bottom - box.bottom];
     const shift = Math.min(Math.max(event.pageY - start.pageY, least), most);
     place = from;
@@ -31,7 +35,6 @@ export function startDrag(start, drop) {
     for (const each of rows) each.style.translate = "";
   }
 
-  row.dataset.dragged = "";
   const listen = (type, listener) => addEventListener(type, listener, { signal: listening.signal });
   listen("pointermove", follow);
   listen("pointerup", () => finish(true));

@@ -22,9 +22,9 @@ export async function save() {
     store.tests.clear();
     if (reply.state) receive(reply.state);
     if (reply.settingsSaved || reply.keysSaved?.length) forgetSaved(reply);
-    if (reply.error) revealRefused(Object.keys(sent.changes));
   });
-  if (!reply.error) setTimeout(() => store.outcome === reply && dismiss(), NOTICE_MS);
+  if (reply.error) revealRefused(Object.keys(sent.changes));
+  else setTimeout(() => store.outcome === reply && dismiss(), NOTICE_MS);
   return !reply.error;
 }
 
@@ -43,13 +43,14 @@ export function refusalOf(name) {
 function revealRefused(names) {
   const name = names.find(refusalOf);
   const [table, id] = name?.split(".") ?? [];
-  if (table === "limits") store.tab = "limits";
-  if (table !== "providers") return;
-  store.tab = "providers";
+  if (!["limits", "providers"].includes(table)) return;
   const rows = store.live.providers.filter((each) => each.id === id).map(rowId);
-  const row = rows.find((each) => store.open.has(each)) ?? rows[0];
-  store.open.add(row).add(`${row}:advanced`);
-  requestAnimationFrame(() => document.getElementById(`${row}:${name}`)?.focus());
+  const form = table === "limits" ? table : (rows.find((each) => store.open.has(each)) ?? rows[0]);
+  update(() => {
+    store.tab = table;
+    store.open.add(form).add(`${form}:advanced`);
+  });
+  document.getElementById(`${form}:${name}`)?.focus();
 }
 
 export const dismiss = () => update(() => (store.outcome = null));

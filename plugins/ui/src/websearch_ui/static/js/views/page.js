@@ -1,6 +1,7 @@
 // The frame: header, tabs, and what replaces the tabs when there is nothing to show.
 
 import { h } from "../dom.js";
+import { isDirty } from "../draft.js";
 import { otherLanguage, switchLanguage, t } from "../language.js";
 import { save } from "../saving.js";
 import { store, update } from "../store.js";
@@ -68,9 +69,14 @@ function panel() {
       trouble && notice("bad", h("strong", {}, t(`${trouble}.title`)), t(`${trouble}.text`)),
       live.paused && notice("warn", h("strong", {}, t("paused.title")), t("paused.text"), retry),
     ),
-    h("fieldset", { disabled: store.saving, role: "none" }, TABS[name].view()),
+    h("fieldset", { disabled: store.saving, role: "none", onkeydown: name !== "trial" && saveOnEnter }, TABS[name].view()),
     live.config.path && h("p.location", {}, t("location"), " ", h("code", {}, live.config.path)),
   );
+}
+
+function saveOnEnter({ key, isComposing, target }) {
+  const entered = key === "Enter" && !isComposing && target.matches("input.input");
+  if (entered && isDirty(store.base, store.draft)) save();
 }
 
 function obstacle() {

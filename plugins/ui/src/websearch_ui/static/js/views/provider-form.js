@@ -2,7 +2,7 @@
 
 import { runTest } from "../calls.js";
 import { h } from "../dom.js";
-import { touchesProvider } from "../draft.js";
+import { textOf, touchesProvider } from "../draft.js";
 import { duration, t } from "../language.js";
 import { rowId } from "../order.js";
 import { save } from "../saving.js";
@@ -17,8 +17,7 @@ const ADDED_BY_THE_CORE = ["api_key_env", "allow_insecure_key", "allow_networks"
 const isAdvanced = (setting) =>
   ADDED_BY_THE_CORE.includes(setting.name) || (setting.name === "base_url" && setting.default);
 
-/** `putFirst` is false for the provider that already is. */
-export function providerForm(provider, putFirst) {
+export function providerForm(provider, members, putFirst) {
   const { id, metadata } = provider;
   const row = rowId(provider);
   const table = `providers.${id}`;
@@ -43,11 +42,20 @@ export function providerForm(provider, putFirst) {
     h("div.form-footer", {},
       h("div.actions", {},
         testButton(provider),
-        putFirst && button("button", { id: `${row}:first`, onclick: putFirst }, icon("top"), t("form.first")),
+        members[0] !== id && [
+          button("button", { onclick: putFirst }, icon("top"), t("form.first")),
+          h("p.hint", {}, whyIdle(provider, members)),
+        ],
       ),
       h("div.banners", { role: "status" }, testProgress(provider)),
     ),
   );
+}
+
+/** Giving a provider its key does not make it serve, which a newcomer would not guess. */
+function whyIdle({ id, kind, inUse }, members) {
+  if (!members.includes(id)) return !inUse && t("form.off");
+  return textOf(store.base, store.draft, `${kind}.strategy`) === "first" && t("form.standby");
 }
 
 function ownConfiguration({ configurationUrl, configurationOwner, credentialHint }, declaresNone) {

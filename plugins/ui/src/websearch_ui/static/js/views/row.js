@@ -19,9 +19,15 @@ export function providerRow(provider, members) {
   const loaded = isLoaded(provider);
   const open = loaded && store.open.has(row);
   const name = { name: metadata.label };
-  const onclick = (event) => loaded && !event.target.closest("a, button, input") && toggleOpen(row);
+  const isPlain = (event) => !event.target.closest("a, button, input");
+  const onclick = (event) => loaded && isPlain(event) && toggleOpen(row);
+  // A finger on the row scrolls the page, so it drags only by the handle.
+  const onpointerdown = (event) => {
+    const grips = event.target.closest(".handle") || (event.pointerType === "mouse" && isPlain(event));
+    if (on && members.length > 1 && grips) startDrag(event, (target) => place(provider, members, target));
+  };
   return h(`li.row${open ? ".open" : ""}`, { id: row },
-    h(`div.row-summary${loaded ? ".openable" : ""}`, { onclick },
+    h(`div.row-summary${loaded ? ".openable" : ""}`, { onclick, onpointerdown },
       on ? handle(provider, members) : monogram(provider),
       h("div.row-title", {},
         h("h4", {}, metadata.label),
@@ -51,7 +57,7 @@ export function providerRow(provider, members) {
         ),
       ),
     ),
-    open && providerForm(provider, members[0] !== id && (() => place(provider, members, 0))),
+    open && providerForm(provider, members, () => place(provider, members, 0)),
   );
 }
 
@@ -82,7 +88,6 @@ function handle(provider, members) {
   const props = {
     id: `${rowId(provider)}:move`,
     "aria-label": t("row.move", { name: provider.metadata.label, place: index + 1 }),
-    onpointerdown: (event) => startDrag(event, (target) => place(provider, members, target)),
     onkeydown,
   };
   return button("handle", props, icon("grip"), h("span.rank", {}, index + 1));
@@ -99,13 +104,17 @@ function place({ id, kind, metadata }, members, target) {
     setMembers(draft, kind, order);
     store.announcement = t("row.moved", { name: metadata.label, place: target + 1, count: order.length });
   });
+  document.getElementById(`${rowId({ id, kind })}:move`)?.focus();
 }
 
 function switchTo(provider, members, on) {
   const { id, kind } = provider;
   const saved = store.base.config[kind].order ?? savedMembers(store.base, kind);
+  const row = rowId(provider);
+  const needsSetUp = on && provider.status === "unavailable";
   edit((draft) => {
     setMembers(draft, kind, on ? withMember(members, id, saved) : members.filter((each) => each !== id));
-    if (on && provider.status === "unavailable") store.open.add(rowId(provider));
+    if (needsSetUp) store.open.add(row);
   });
+  if (needsSetUp) document.getElementById(row).querySelector(".input")?.focus();
 }

@@ -3,7 +3,7 @@
 import { runTrial } from "../calls.js";
 import { h } from "../dom.js";
 import { isDirty } from "../draft.js";
-import { duration, number, parts, t } from "../language.js";
+import { duration, listed, number, parts, t } from "../language.js";
 import { store, update } from "../store.js";
 import { cardHeader, link, notice, segmented, spinner } from "./controls.js";
 import { icon } from "./icons.js";
@@ -61,7 +61,7 @@ function input(name, required) {
 }
 
 function served({ result, seconds }) {
-  const name = h("strong", {}, result.provider.split(/\s*[+,]\s*/).map(labelOf).join(", "));
+  const name = h("strong", {}, listed(result.provider.split(",").map(labelOf)));
   return parts(result.cached ? "trial.cached" : "trial.served", { name, time: duration(seconds) });
 }
 

@@ -1,0 +1,104 @@
+"""`websearch ui` as a program of its own."""
+
+import contextlib
+import os
+import signal
+import socket
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from .driver import button, next_poll, row, save, save_bar, switch, written
+
+PROJECT = Path(__file__).parents[2]
+COMMAND = [sys.executable, "-m", "websearch", "ui"]
+LATE_PLUGIN = """
+import websearch, websearch_ui
+
+class Late:
+    id = "late"
+    description = websearch_ui.__file__
+
+    async def search(self, request, context):
+        return websearch.SearchResult()
+
+@websearch.hookimpl
+def websearch_search_providers():
+    return [Late()]
+"""
+
+
+@contextlib.contextmanager
+def running(*arguments):
+    with subprocess.Popen([*COMMAND, *arguments], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process, process.stdout.readline().strip()
+        finally:
+            process.kill()
+
+
+def install_late_plugin(site):
+    (site / "websearch_late.py").write_text(LATE_PLUGIN)
+    record = site / "websearch_late-1.0.dist-info"
+    record.mkdir()
+    (record / "METADATA").write_text("Metadata-Version: 2.1\nName: websearch-late\nVersion: 1.0\n")
+    (record / "entry_points.txt").write_text("[websearch]\nlate = websearch_late\n")
+
+
+def test_the_built_wheel_works_and_shows_a_plugin_installed_meanwhile(
+    visit, tmp_path, config, monkeypatch
+):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=PROJECT, check=True)
+    site = tmp_path / "site"
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(site)
+    monkeypatch.setenv("PYTHONPATH", str(site), prepend=os.pathsep)
+    config.write_text("[search]\norder = []")
+
+    with running("--no-browser") as (_, url):
+        page = visit(url)
+        assert "token" not in page.url
+        expect(page.locator("#search")).to_have_css("border-radius", "14px")
+        switch(page, "Page fetching").click()
+        install_late_plugin(site)
+        next_poll(page)
+        expect(row(page, "late")).to_contain_text(str(site / "websearch_ui"))
+        expect(switch(page, "Use late")).not_to_be_checked()
+        expect(save_bar(page)).to_contain_text("1 unsaved change")
+        switch(page, "Use late").click()
+        save(page)
+    assert written(config) == {"search": {"order": ["late"]}, "fetch": {"enabled": False}}
+
+    page.clock.run_for(3000)
+    expect(page.get_by_role("alert")).to_contain_text("No connection")
+
+
+def test_the_address_without_its_token_shows_no_settings(serve, visit):
+    url = serve()
+    page = visit(url.partition("#")[0])
+    expect(page.get_by_role("alert")).to_contain_text("This page needs its link")
+    expect(page.get_by_role("tab")).to_have_count(0)
+    page.goto(url)
+    expect(button(page, "Refresh")).to_be_visible()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs echo and signals")
+def test_it_opens_the_printed_address_and_stops_on_ctrl_c(monkeypatch):
+    monkeypatch.setenv("BROWSER", "echo opened %s")
+    with running() as (process, url):
+        assert process.stdout.readline() == f"opened {url}\n"
+        process.send_signal(signal.SIGINT)
+        assert process.wait(timeout=30) == 0
+
+
+def test_a_port_in_use_is_a_clear_error():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = str(taken.getsockname()[1])
+        done = subprocess.run([*COMMAND, "--no-browser", "--port", port], capture_output=True)
+    assert (done.returncode, done.stdout) == (2, b"")
+    assert f"Port {port} cannot be used" in done.stderr.decode()
