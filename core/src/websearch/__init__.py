@@ -5,6 +5,7 @@ from websearch._client.blocking import Client, fetch, search
 from websearch._client.statuses import ProviderStatus
 from websearch._errors import WebError
 from websearch._json import to_json
+from websearch._locales import country_code, language_tag
 from websearch._plugins.binding import KeyStatus
 from websearch._plugins.context import Context
 from websearch._plugins.contracts import (
@@ -55,8 +56,10 @@ __all__ = [
     "Setting",
     "Source",
     "WebError",
+    "country_code",
     "fetch",
     "hookimpl",
+    "language_tag",
     "search",
     "setting",
     "to_json",

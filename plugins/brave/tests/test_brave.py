@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -131,7 +132,8 @@ def test_a_monthly_limit_of_zero_is_unlimited(client, server):
 
 
 def test_the_recorded_reply(client, server, shared):
-    server.reply(Reply(body=shared("providers/recorded/brave_web_search.json").read_bytes()))
+    recorded = json.loads(shared("providers/recorded/brave_web_search.json").read_bytes())
+    server.reply(Reply(json=recorded["response"]["body"]))
     sources = client.search("anything").sources
     assert sources
     assert all(source.title and "<strong>" not in source.snippet for source in sources)

@@ -38,6 +38,7 @@ class Job:
     selection: Selection
     deadline: float
     cache: bool
+    continues: bool = False
     attempts: list[Attempt] = field(factory=list)
 
     def record(self, provider: str, started: float, outcome: Result | WebError) -> None:
@@ -85,7 +86,9 @@ async def attempt(job: Job, provider: str, request: Request, deadline: float) ->
             provider=provider,
             request=fitted,
             fingerprint=binding.fingerprint,
+            account=binding.account,
             cache=job.cache,
+            continues=job.continues,
         )
         proceed = _chain(job, binding, deadline)
         job.runtime.check_may_run(component, job.selection.rule)

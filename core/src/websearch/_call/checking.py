@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, get_args
 
 import httpx
@@ -16,7 +16,6 @@ MAX_QUERY_CHARS = 4000
 MAX_URL_CHARS = 8192
 _MAX_DOMAINS = 100
 _DOMAIN = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*")
-_LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8}){0,3}")
 
 
 def invalid(message: str) -> WebError:
@@ -116,23 +115,11 @@ def check_safe_search(value: object) -> SafeSearch | None:
     return choice
 
 
-def check_language(value: object) -> str | None:
-    if value is None:
-        return None
-    tag = check_text("language", value).lower().replace("_", "-")
-    if not _LANGUAGE.fullmatch(tag):
-        raise invalid(f"language must be a code such as de or pt-BR, not {_shown(value)}.")
-    primary, *rest = tag.split("-")
-    return "-".join([primary, *(part.title() if len(part) == 4 else part.upper() for part in rest)])
-
-
-def check_country(value: object) -> str | None:
-    if value is None:
-        return None
-    code = check_text("country", value).upper()
-    if not re.fullmatch("[A-Z]{2}", code):
-        raise invalid(f"country must be a two-letter code such as DE, not {_shown(value)}.")
-    return "GB" if code == "UK" else code
+def check_code(name: str, value: object, spelled: Callable[[str], str | None]) -> str | None:
+    try:
+        return None if value is None else spelled(check_text(name, value))
+    except ValueError as problem:
+        raise invalid(f"{name} {problem}, not {_shown(value)}.") from None
 
 
 def check_url(value: object) -> str:

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from datetime import date, datetime
+from datetime import UTC, date, datetime, timedelta
 from email.utils import parsedate_to_datetime
 
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
@@ -12,6 +12,8 @@ _CALENDAR_FORMS = (
     re.compile(r"(?P<m>[a-z]{3})[a-z]*\.? (?P<d>\d\d?),? (?P<y>\d{4})"),
     re.compile(r"(?P<d>\d\d?) (?P<m>[a-z]{3})[a-z]*\.?,? (?P<y>\d{4})"),
 )
+# "2 weeks ago" is too vague to name a day.
+_AGE = re.compile(r"(?P<count>\d{1,3}) (?P<unit>minute|hour|day)s? ago")
 
 
 def iso_date(value: object) -> str | None:
@@ -25,6 +27,9 @@ def iso_date(value: object) -> str | None:
         return parsed.isoformat()
     with contextlib.suppress(ValueError, OverflowError):
         return parsedate_to_datetime(text).isoformat()
+    if age := _AGE.fullmatch(text.lower()):
+        then = datetime.now(UTC) - timedelta(**{f"{age['unit']}s": int(age["count"])})
+        return then.date().isoformat()
     for form in _CALENDAR_FORMS:
         if found := form.fullmatch(text.lower()):
             with contextlib.suppress(ValueError):

@@ -32,6 +32,7 @@ async def fetch(job: Job, url: str, *, focus: str, offset: int, max_chars: int) 
     providers = job.view.catalog.providers["fetch"]
     key = url, *((p, job.view.binding(providers[p]).fingerprint) for p in job.selection.providers)
     memory = job.runtime.pages
+    job.continues = offset > 0
     # A first part is always fresh. Later parts must come from the same copy.
     page = memory.get(key) if offset and job.cache else None
     if page is not None:

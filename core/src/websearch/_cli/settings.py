@@ -147,7 +147,8 @@ def _remove_key(args: Namespace, client: Client, console: Console) -> None:
 
 
 def _warn_of_other_copy(client: Client, variable: str, console: Console, effect: str) -> None:
-    for status in client.keys():
+    statuses = client.keys()
+    for status in statuses:
         if status.variable == variable and status.source in ("config", "environment"):
             place = _SOURCES.get(status.source, "the environment")
             console.warnings([f"The key of {status.provider} in {place} {effect}."])

@@ -17,6 +17,7 @@ from websearch._client.meters import collect_meters
 from websearch._client.runtime import Runtime
 from websearch._client.view import View
 from websearch._errors import WebError
+from websearch._locales import country_code, language_tag
 from websearch._plugins.context import Context
 from websearch._plugins.registry import PluginSources
 from websearch._plugins.tally import flush_tallies
@@ -96,8 +97,8 @@ class AsyncClient(Controls):
             include_domains=check.check_domains("include_domains", include_domains),
             exclude_domains=check.check_domains("exclude_domains", exclude_domains),
             time_range=check.check_time_range(time_range),
-            language=check.check_language(language),
-            country=check.check_country(country),
+            language=check.check_code("language", language, language_tag),
+            country=check.check_code("country", country, country_code),
             safe_search=check.check_safe_search(safe_search),
             original_question=check.check_text("original_question", original_question or "")
             or None,
@@ -170,6 +171,14 @@ class AsyncClient(Controls):
                 code = "WEB_PROVIDER_CONFIGURED_UNAVAILABLE"
                 raise WebError(code, binding.lacks or "", provider=id)
         message = f"No provider or middleware named {id} is loaded."
+        raise WebError("WEB_PROVIDER_CONFIGURED_MISSING", message, provider=id)
+
+    def middleware(self, id: str) -> Any:
+        """This client's own instance of a middleware, for its plugin's meters and commands."""
+        for component in self._runtime.view().catalog.middleware:
+            if component.id == id:
+                return component.target
+        message = f"No middleware named {id} is loaded."
         raise WebError("WEB_PROVIDER_CONFIGURED_MISSING", message, provider=id)
 
     def _job(

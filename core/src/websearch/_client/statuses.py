@@ -96,9 +96,13 @@ def _rows(
 
 def _notices(view: View) -> dict[str, str]:
     notices: dict[str, str] = {}
+    accounts = {}
+    for component in view.catalog.components:
+        with contextlib.suppress(Exception):  # its own row says what is wrong
+            accounts[component.id] = view.binding(component).account
     for middleware in view.catalog.middleware:
         # A middleware in trouble says so on each call; the list must still be shown.
         with contextlib.suppress(Exception):
-            said = middleware.target.notices(view.binding(middleware).context)
+            said = middleware.target.notices(view.binding(middleware).context, accounts)
             notices |= {id_: one_line(hide(text, view.secrets())) for id_, text in said.items()}
     return notices

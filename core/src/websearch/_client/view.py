@@ -1,5 +1,6 @@
 """One client's world at one moment: the settings, the plugins, and how each provider stands."""
 
+import contextlib
 import difflib
 import functools
 from collections.abc import Callable, Iterator, Mapping
@@ -102,7 +103,10 @@ class View:
 
     def why_broken(self, plugin: Plugin) -> str:
         cause = shortened(hide(plugin.problem or "", self.secrets()), 500).rstrip(".")
-        return f"The plugin {plugin.name} failed to load: {cause}. Reinstall or uninstall it."
+        return (
+            f"The plugin {plugin.name} failed to load: {cause}. "
+            "Reinstall or uninstall it; after an editable install, restart this program."
+        )
 
     def table(self, name: str, stored: Stored | None = None) -> Table | None:
         """The table of that name, if the core or a loaded plugin reads it."""
@@ -115,7 +119,14 @@ class View:
     @functools.cached_property
     def warnings(self) -> tuple[str, ...]:
         """Settings that have no effect, though the user surely expects one."""
-        return tuple(self._unread_tables())
+        return (*self._unread_tables(), *self._warnings_of_middleware())
+
+    def _warnings_of_middleware(self) -> Iterator[str]:
+        loaded = sorted({component.id for component in self.catalog.components if component.kind})
+        for middleware in self.catalog.middleware:
+            with contextlib.suppress(Exception):  # a mistake in its table fails the call itself
+                said = middleware.target.warnings(self.binding(middleware).context, loaded)
+                yield from (one_line(hide(text, self.secrets())) for text in said)
 
     def _unread_tables(self) -> Iterator[str]:
         loaded = [component.id for component in self.catalog.components if component.kind]

@@ -20,6 +20,7 @@ _BLOCK = re.compile(
 _TABLE_HEAD = re.compile(r"\|[^\n]{0,500}\n\|[ :|-]{3,500}\n")
 _SENTENCE_END = re.compile(r"[.!?؟।][\"')”]?\s+|[。！？]|\n(?=\s*(?:[-*+|>]|\d+\.) )")
 _LINE_END = re.compile(r"\n")
+_STRUCTURE = re.compile(r"```|~~~|\n#")
 
 
 class Block(NamedTuple):
@@ -64,8 +65,10 @@ def _blocks(text: str, floor: int) -> Iterator[Block]:
             opener, closer = found["fence"], "\n" + found["ticks"]
         elif head := _TABLE_HEAD.match(text, start):
             opener = head[0]
-        elif position - start < floor and (gap := text.find("\n\n", start + floor)) != -1:
-            if not re.search(r"```|~~~|\n#", text[position:gap]):
+        elif position - start < floor:
+            # Tiny paragraphs are taken together, up to the next heading or fence.
+            gap = text.find("\n\n", start + floor, start + 2 * floor)
+            if gap != -1 and not _STRUCTURE.search(text, position, gap):
                 position = gap
         yield Block(start, position, tuple(path.values()), opener, closer)
 

@@ -84,13 +84,14 @@ def _proxy(url: httpx.URL | None, tls: ssl.SSLContext | None) -> httpcore2.Proxy
     )
 
 
-def _as_httpx_error(error: Exception) -> Exception:
+def _as_httpx_error(error: Exception, route: _Route) -> Exception:
     """Providers hold an httpx client, so they get httpx's exceptions."""
     if isinstance(error, WebError):
         return error
     text = str(error) or type(error).__name__
     if isinstance(error, OSError):
-        return httpx.ConnectError(text)
+        host = route.proxy.host if route.proxy else route.host.decode()
+        return httpx.ConnectError(f"no connection to {host}: {text}")
     if isinstance(error, httpcore2.ProxyError):
         return httpx.ProxyError(f"the proxy answered: {text}")
     if isinstance(error, httpcore2.NetworkError):
@@ -134,7 +135,7 @@ class Pool:
         except BaseException as error:
             self.release(connection, reusable=False)
             if isinstance(error, Exception):
-                raise _as_httpx_error(error) from None
+                raise _as_httpx_error(error, route) from None
             raise
         return Exchange(self, connection, reply)
 
@@ -214,6 +215,7 @@ class Exchange(httpx.AsyncByteStream):
         self.status = reply.status
         self.headers = reply.headers
         self._pool = pool
+        self._route = connection.lane.route
         self._connection: _Connection | None = connection
         self._reply = reply
 
@@ -223,7 +225,7 @@ class Exchange(httpx.AsyncByteStream):
                 yield chunk
             await self._reply.aclose()
         except Exception as error:
-            raise _as_httpx_error(error) from None
+            raise _as_httpx_error(error, self._route) from None
         self._release(reusable=True)
 
     async def aclose(self) -> None:

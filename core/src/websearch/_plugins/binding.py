@@ -124,6 +124,7 @@ class Binding:
     context: Context[Any] | None
     lacks: str | None
     fingerprint: str = ""
+    account: str = ""
     secrets: tuple[str, ...] = field(default=(), repr=False)
 
 
@@ -158,7 +159,8 @@ def bind(
     own = component.settings_class
     settings = table.build(own, values) if own else None
     policy = _policy(component, table, values, key, env)
-    if key and (base_url := getattr(settings, "base_url", None)):
+    base_url = getattr(settings, "base_url", None)
+    if key and base_url:
         policy.check(httpx.URL(base_url))
     context = Context(
         id=component.id,
@@ -177,14 +179,18 @@ def bind(
         key is not None,
         policy.proxies.variables,
     ]
-    digest = hashlib.sha256(json.dumps(to_json(answer_depends_on), sort_keys=True).encode())
     return Binding(
         component=component,
         context=context,
         lacks=no_key_message(component.id, variable) if lacks_key else None,
-        fingerprint=digest.hexdigest()[:32],
+        fingerprint=_digest(answer_depends_on),
+        account=_digest([key, base_url, policy.proxies.setting, policy.proxies.variables])[:12],
         secrets=policy.secrets,
     )
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(to_json(value), sort_keys=True).encode()).hexdigest()[:32]
 
 
 def _missing_setting(table: Table, values: Mapping[str, Any]) -> str | None:

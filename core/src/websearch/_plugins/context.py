@@ -23,11 +23,13 @@ _CODES = {
     403: "WEB_PROVIDER_AUTH",
     429: "WEB_PROVIDER_RATE_LIMITED",
 }
+_TRY_ANOTHER = "Check the URL, or try another fetch provider."
 _WORDING = {
     "WEB_PROVIDER_AUTH": ("refused the key", 'Run "websearch keys set {id}" with a valid key.'),
     "WEB_PROVIDER_QUOTA": ("has no quota left", "Add credit or wait for the quota to reset."),
     "WEB_PROVIDER_RATE_LIMITED": ("is limiting requests", "Wait, then try again."),
     "WEB_INVALID_REQUEST": ("refused the request", "Change the request."),
+    "WEB_INVALID_URL": ("declined the URL", _TRY_ANOTHER),
 }
 
 
@@ -121,6 +123,12 @@ class Context(Generic[S_co]):
             retry_after=replies.retry_after(response) if retry_after is None else retry_after,
         )
 
+    def page_error(self, reason: str | None, *, code: str = "WEB_PROVIDER_ERROR") -> WebError:
+        """The error for a page that a working service could not read, and that has no status."""
+        said = f" It said: {self.quote(reason)}." if reason and reason.strip() else ""
+        message = f"{self.id} could not read the page.{said} {_TRY_ANOTHER}"
+        return WebError(code, message, provider=self.id)
+
     def _wording(self, code: str, status: int) -> tuple[str, str]:
         if code == "WEB_PROVIDER_AUTH" and self.api_key is None:
             keyed = self._key_variable is not None
@@ -129,6 +137,6 @@ class Context(Generic[S_co]):
             return _WORDING[code]
         if 300 <= status < 400:
             return "redirected the request", "Set providers.{id}.base_url to the final address."
-        if 400 <= status < 500:
+        if 400 <= status < 500 and status != 408:
             return "refused the request", "Check the request and the settings of {id}."
         return "failed", "Try again later."

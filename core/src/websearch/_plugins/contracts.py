@@ -52,14 +52,17 @@ class Call:
     """One request to one provider, as middleware sees it.
 
     `fingerprint` changes with any setting that could change the answer or what may be reached,
-    and holds no key. `cache` is false when the caller wants a fresh answer.
+    and `account` with the key, the address or the proxy. Neither holds a key. `cache` is false
+    when the caller wants a fresh answer, and `continues` is true for a later part of a page.
     """
 
     kind: Kind
     provider: str
     request: SearchRequest | FetchRequest
     fingerprint: str
+    account: str = ""
     cache: bool = True
+    continues: bool = False
 
 
 Proceed = Callable[[Call], Awaitable[Result]]
@@ -69,8 +72,7 @@ class Middleware(Protocol):
     """A wrapper around each provider call. The lowest `priority` is outermost.
 
     `proceed` gives a cleaned result or raises `WebError`; a deadline arrives as cancellation.
-    `context` is the middleware's own. Optional: `settings_class`, read from the table `[id]`;
-    `notices(context)`, a mapping of provider ids to a line for their status; `async aclose()`.
+    `context` is the middleware's own. docs/providers.md lists the optional attributes.
     """
 
     @property

@@ -164,7 +164,7 @@ class _Handler(BaseHTTPRequestHandler):
             headers["Content-Length"] = str(len(body))
         else:
             headers["Transfer-Encoding"] = "chunked"
-        headers.update(reply.headers)
+        headers.update(httpx.Headers(reply.headers, encoding="utf-8"))
         self.send_response_only(reply.status)
         for name, value in headers.raw:
             self.send_header(name.decode(), value.decode("latin-1"))
