@@ -143,45 +143,15 @@ def test_a_client_with_its_own_arguments_reads_and_writes_nothing_of_the_users(h
 
 
 NAMES = st.sampled_from(
-    [
-        "search",
-        "fetch",
-        "limits",
-        "providers",
-        "rest",
-        "order",
-        "disabled",
-        "enabled",
-        "strategy",
-        "timeout",
-        "version",
-        "base_url",
-        "proxy",
-        "api_key",
-        "api_key_env",
-        "page_size",
-        "blocked_plugins",
-    ]
+    (
+        "search fetch limits providers rest order disabled enabled strategy timeout "
+        "version base_url proxy api_key api_key_env page_size blocked_plugins "
+    ).split()
 )
 VALUES = st.sampled_from(
-    [
-        "1",
-        "-1",
-        "1e400",
-        "nan",
-        "true",
-        '""',
-        '"rest"',
-        '"http://["',
-        '"\\u0000"',
-        "[]",
-        "[1]",
-        "[[]]",
-        "{}",
-        "{a=1}",
-        "[{}]",
-        "2026-01-01",
-    ]
+    (
+        '1 -1 1e400 nan true "" "rest" "http://[" "\\u0000" [] [1] [[]] {} {a=1} [{}] 2026-01-01 '
+    ).split()
 )
 PATHS = st.lists(NAMES, min_size=1, max_size=3).map(".".join)
 LINES = st.builds("{} = {}".format, PATHS, VALUES) | PATHS.map("[{}]".format)
