@@ -41,7 +41,7 @@ class TestFetchConformance(FetchConformance):
 @pytest.fixture
 def client(server):
     env = {"EXA_API_KEY": "exa-test-key", "EXA_BASE_URL": server.url}
-    with Client(plugins=[websearch_exa], env=env) as client:
+    with Client(plugins=[websearch_exa], config={}, env=env) as client:
         server.reply(hits())
         yield client
 

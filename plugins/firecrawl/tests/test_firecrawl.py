@@ -40,12 +40,12 @@ class TestFetchConformance(FetchConformance):
 @pytest.fixture
 def client(server):
     env = {"FIRECRAWL_API_KEY": "fc-test-key", "FIRECRAWL_API_URL": server.url}
-    with Client(plugins=[websearch_firecrawl], env=env) as client:
+    with Client(plugins=[websearch_firecrawl], config={}, env=env) as client:
         yield client
 
 
 def test_a_missing_key_offers_keyless_and_sends_nothing(server):
-    client = Client(plugins=[websearch_firecrawl], env={"FIRECRAWL_API_URL": server.url})
+    client = Client(plugins=[websearch_firecrawl], config={}, env={"FIRECRAWL_API_URL": server.url})
     with client, pytest.raises(WebError, match=r"FIRECRAWL_API_KEY.*firecrawl\.mode keyless"):
         client.fetch(URL, provider="firecrawl")
     assert server.requests == []

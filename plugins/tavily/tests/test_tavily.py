@@ -48,7 +48,9 @@ def failure(call, *arguments, **options):
 
 
 def test_a_missing_key_offers_keyless_and_sends_nothing(server):
-    with Client(plugins=[websearch_tavily], env={"TAVILY_BASE_URL": server.url}) as client:
+    with Client(
+        plugins=[websearch_tavily], config={}, env={"TAVILY_BASE_URL": server.url}
+    ) as client:
         message = failure(client.search, "tides", provider="tavily").message
     assert "TAVILY_API_KEY" in message
     assert "websearch config set providers.tavily.mode keyless" in message

@@ -27,7 +27,9 @@ class DeepSeekFetch(DeepSeek):
     async def fetch(self, request: FetchRequest, context: Context[Settings]) -> FetchResult:
         response = await post(context, "fetch", {"url": request.url})
         if response.status_code in (400, 403):  # a 403 is about the URL, not the key
-            raise context.error(response, code="WEB_INVALID_URL")
+            raise context.error(
+                response, code="WEB_INVALID_URL", remedy="Check the URL, or try another reader."
+            )
         reason = None if response.is_success else context.error_field(response, "error", "message")
         if response.status_code == 404 and reason:
             message = (

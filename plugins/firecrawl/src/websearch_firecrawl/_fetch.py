@@ -66,7 +66,9 @@ def _failure(response: httpx.Response, context: Context[Settings]) -> WebError:
     if code.startswith("SCRAPE_") and response.status_code not in (401, 402, 429):
         return _page_error(context.error_field(response, "error") or code, context)
     if response.status_code in (400, 403):
-        return context.error(response, code="WEB_INVALID_URL")
+        return context.error(
+            response, code="WEB_INVALID_URL", remedy="Check the URL, or try another reader."
+        )
     return refusal(response, context)
 
 
