@@ -108,6 +108,16 @@ def test_search_and_fetch_have_their_own_switch_and_strategy(open_page, config):
     expect(row(page, "reader", "fetch")).to_contain_text("In use")
 
 
+def test_in_use_marks_only_who_is_sure_to_be_asked(open_page, config):
+    config.write_text('[search]\norder = ["gone", "a", "b"]\nstrategy = "failover"')
+    page = open_page(three())
+    expect(page.locator(".badge")).to_have_text(["In use", "Backup"])
+    page.get_by_role("radio", name="Merge").check()
+    save(page)
+    expect(page.locator(".badge")).to_have_text(["In use", "In use"])
+    expect(page.locator("#search")).to_contain_text("Merged from a and b")
+
+
 def test_switching_off_the_default_revives_nothing(open_page, config):
     page = open_page(Plugin(free()))
     switch(page, "Use Free").click()

@@ -56,6 +56,7 @@ function assign(node, name, value) {
   if (name.startsWith("on")) node[name] = value ? (event) => void value(event) : null;
   else if (LIVE_PROPERTIES.has(name)) node[name] = value ?? "";
   else if (name.startsWith("--")) node.style.setProperty(name, value);
-  else if (value == null || (value === false && !name.startsWith("aria-"))) node.removeAttribute(name);
+  else if (value == null || (value === false && !name.startsWith("aria-")))
+    node.removeAttribute(name);
   else node.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : value);
 }

@@ -30,7 +30,8 @@ export function setText(state, draft, name, text) {
   else draft.values.set(name, text);
 }
 
-export const membersOf = (state, draft, kind) => draft.members.get(kind) ?? savedMembers(state, kind);
+export const membersOf = (state, draft, kind) =>
+  draft.members.get(kind) ?? savedMembers(state, kind);
 
 /** What Save sends. Untouched settings stay out: their shown values may be masked. */
 export function edits(state, draft) {
@@ -63,7 +64,8 @@ export function touchesProvider(state, draft, id) {
 
 /** The edits that overwrite nothing of what changed between `base` and `live`. */
 export function withoutClashes(draft, base, live) {
-  const kept = (entries, isUntouched) => new Map([...entries].filter(([name]) => isUntouched(name)));
+  const kept = (entries, isUntouched) =>
+    new Map([...entries].filter(([name]) => isUntouched(name)));
   const unchanged = (read) => same(read(base), read(live));
   // A stored secret is never shown, so there is no telling whether it was replaced.
   const holdsSecret = (setting) =>
@@ -71,7 +73,8 @@ export function withoutClashes(draft, base, live) {
   return {
     values: kept(
       draft.values,
-      (name) => unchanged((state) => findSetting(state, name)) && !holdsSecret(findSetting(live, name)),
+      (name) =>
+        unchanged((state) => findSetting(state, name)) && !holdsSecret(findSetting(live, name)),
     ),
     members: kept(draft.members, (kind) =>
       unchanged(({ config }) => [config[kind].order, config[kind].disabled]),

@@ -26,6 +26,8 @@ export function parts(key, values = {}) {
 export const t = (key, values) => parts(key, values).join("");
 export const number = (value) => value.toLocaleString(language, { maximumFractionDigits: 2 });
 export const listed = (items) => new Intl.ListFormat(language).format(items);
+/** A Chinese full stop brings its own space. */
+export const sentences = (items) => items.filter(Boolean).join(" ").replaceAll("。 ", "。");
 export const date = (value, options) => new Date(value).toLocaleString(language, options);
 
 export function duration(seconds) {

@@ -39,6 +39,7 @@ export function orderChanges(state, kind, members) {
   const disabled = saved.disabled.filter((id) => before.includes(id) || !members.includes(id));
   const changes = {};
   if (!same(order, saved.order)) changes[`${kind}.order`] = order;
-  if (!same(disabled, saved.disabled)) changes[`${kind}.disabled`] = disabled.length ? disabled : null;
+  if (!same(disabled, saved.disabled))
+    changes[`${kind}.disabled`] = disabled.length ? disabled : null;
   return changes;
 }

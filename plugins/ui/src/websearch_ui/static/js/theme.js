@@ -2,7 +2,8 @@
 
 const system = matchMedia("(prefers-color-scheme: dark)");
 
-export const isDark = () => (localStorage.getItem("theme") ?? (system.matches && "dark")) === "dark";
+export const isDark = () =>
+  (localStorage.getItem("theme") ?? (system.matches && "dark")) === "dark";
 
 export function applyTheme() {
   document.documentElement.style.colorScheme = localStorage.getItem("theme") ?? "";

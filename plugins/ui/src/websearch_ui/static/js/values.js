@@ -24,7 +24,10 @@ export function asText(value) {
 /** Null, like a blank input, restores the default. */
 export function fromText(setting, text) {
   if (text === null) return null;
-  const lines = text.split("\n").map((line) => line.trim()).filter(Boolean);
+  const lines = text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
   if (setting.type === "table") return `{ ${lines.join(", ")} }`;
   if (setting.type !== "list") return text.trim() || null;
   const nested = lines.length > 0 && lines.every((line) => /^(\{.*\}|\[.*\])$/.test(line));

@@ -15,7 +15,12 @@ export function toggle(props, change) {
 export function segmented({ name, label, options, value, change }) {
   const option = ([each, text]) => {
     const props = { id: `${name}:${each}`, type: "radio", name, checked: each === value };
-    return h("label", {}, h("input", { ...props, onchange: () => change(each) }), h("span", {}, text));
+    return h(
+      "label",
+      {},
+      h("input", { ...props, onchange: () => change(each) }),
+      h("span", {}, text),
+    );
   };
   return h("div.segmented", { role: "radiogroup", "aria-label": label }, options.map(option));
 }
@@ -23,7 +28,12 @@ export function segmented({ name, label, options, value, change }) {
 /** An address that a link must not lead to, such as a script, leaves only the text. */
 export function link(url, text) {
   if (/^https?:\/\//i.test(url)) {
-    return h("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, text, icon("external"));
+    return h(
+      "a",
+      { href: url, target: "_blank", rel: "noopener noreferrer" },
+      text,
+      icon("external"),
+    );
   }
   return /^(#|\/(?![/\\]))/.test(url) ? h("a", { href: url }, text) : text;
 }
@@ -37,7 +47,9 @@ export function notice(tone, ...children) {
 export const spinner = () => h("span.spinner", { "aria-hidden": true });
 
 export function cardHeader({ id, symbol, title, subtitle, control }) {
-  return h("header.card-header", {},
+  return h(
+    "header.card-header",
+    {},
     h("span.card-symbol", {}, icon(symbol)),
     h("div", {}, h("h2", { id }, title), h("p", {}, subtitle)),
     control,

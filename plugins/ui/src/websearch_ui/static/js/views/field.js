@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { setText, textOf } from "../draft.js";
-import { hasMessage, number, t } from "../language.js";
+import { hasMessage, number, sentences, t } from "../language.js";
 import { refusalOf } from "../saving.js";
 import { edit, store } from "../store.js";
 import { asText, isBadNumber, isNumeric } from "../values.js";
@@ -14,7 +14,9 @@ const messageKey = (table, { name }) => `${table === "limits" ? table : "setting
 export function fieldLabel(setting, table) {
   const { name } = setting;
   if (hasMessage(messageKey(table, setting))) return t(messageKey(table, setting));
-  const words = name.replaceAll("_", " ").replace(/\b(api|id|url|pdf|html|ttl)\b/g, (each) => each.toUpperCase());
+  const words = name
+    .replaceAll("_", " ")
+    .replace(/\b(api|id|url|pdf|html|ttl|mb)\b/g, (each) => each.toUpperCase());
   return words[0].toUpperCase() + words.slice(1);
 }
 
@@ -33,21 +35,29 @@ export function fieldParts(scope, table, setting) {
     set(null);
     document.getElementById(id).focus();
   };
-  const props = { id, "aria-describedby": `${id}:help ${id}:problem`, "aria-invalid": Boolean(problem) };
+  const props = {
+    id,
+    "aria-describedby": `${id}:help ${id}:problem`,
+    "aria-invalid": Boolean(problem),
+  };
   return {
     text,
     set,
-    label: h("label", { id: `${id}:label`, for: id },
+    label: h(
+      "label",
+      { id: `${id}:label`, for: id },
       title,
       setting.required && h("span.required", {}, t("field.required")),
     ),
-    restore: restorable && button(
-      "text-button",
-      { "aria-describedby": `${id}:label`, onclick: restore },
-      t(setting.required || setting.secret ? "field.clear" : "field.restore"),
-    ),
+    restore:
+      restorable &&
+      button(
+        "text-button",
+        { "aria-describedby": `${id}:label`, onclick: restore },
+        t(setting.required || setting.secret ? "field.clear" : "field.restore"),
+      ),
     control: control(setting, props, text, set),
-    help: h("p.hint", { id: `${id}:help` }, help(table, setting, drafted).filter(Boolean).join(" ")),
+    help: h("p.hint", { id: `${id}:help` }, sentences(help(table, setting, drafted))),
     problem: problem && h("p.problem", { id: `${id}:problem` }, problem),
   };
 }
@@ -55,8 +65,13 @@ export function fieldParts(scope, table, setting) {
 export function field(scope, table, setting) {
   const { label, restore, control: input, help: hint, problem } = fieldParts(scope, table, setting);
   const wide = ["list", "table"].includes(setting.type) || /url$/.test(setting.name);
-  return h(`div.field${wide ? ".wide" : ""}`, { key: setting.name },
-    h("div.field-title", {}, label, restore), input, problem, hint,
+  return h(
+    `div.field${wide ? ".wide" : ""}`,
+    { key: setting.name },
+    h("div.field-title", {}, label, restore),
+    input,
+    problem,
+    hint,
   );
 }
 
@@ -73,7 +88,11 @@ function control(setting, props, text, set) {
     return h("select.input", typed, [...values].map(option));
   }
   if (["list", "table"].includes(setting.type)) {
-    return h("textarea.input", { ...typed, rows: 3, spellcheck: "false" });
+    return h("textarea.input", {
+      ...typed,
+      rows: Math.min(Math.max(text.split("\n").length, 2), 8),
+      spellcheck: "false",
+    });
   }
   return h("input.input", {
     type: setting.secret ? "password" : "text",
@@ -93,7 +112,9 @@ function help(table, setting, drafted) {
     range(setting),
     ["list", "table"].includes(setting.type) && t(`field.${setting.type}`),
     setting.source === "environment" && t("field.environment", { variable: setting.env }),
-    setting.secret && setting.source === "config" && t(drafted === null ? "field.clearing" : "field.secret"),
+    setting.secret &&
+      setting.source === "config" &&
+      t(drafted === null ? "field.clearing" : "field.secret"),
   ];
 }
 
@@ -103,4 +124,4 @@ function range({ minimum, maximum }) {
   return t("range.both", { minimum: number(minimum), maximum: number(maximum) });
 }
 
-const expectation = (setting) => [t(`field.${setting.type}`), range(setting)].filter(Boolean).join(" ");
+const expectation = (setting) => sentences([t(`field.${setting.type}`), range(setting)]);

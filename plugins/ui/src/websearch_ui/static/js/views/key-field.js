@@ -13,8 +13,12 @@ export function keyField(provider, key) {
   const typed = store.draft.keys.get(id);
   const removing = typed === null;
   const set = (value) => edit(({ keys }) => (value === "" ? keys.delete(id) : keys.set(id, value)));
-  return h("div.field", {},
-    h("div.field-title", {},
+  return h(
+    "div.field",
+    {},
+    h(
+      "div.field-title",
+      {},
       h("label", { for: input }, t(key.optional ? "key.optional" : "key")),
       metadata.configurationUrl && link(metadata.configurationUrl, t("key.get")),
     ),
@@ -27,15 +31,20 @@ export function keyField(provider, key) {
       value: typed ?? "",
       oninput: (event) => set(event.target.value),
     }),
-    h("div.field-title", {},
-      h(`span.status.${removing ? "warn" : key.source ? "good" : "idle"}`, { id: `${input}:status` },
+    h(
+      "div.field-title",
+      {},
+      h(
+        `span.status.${removing ? "warn" : key.source ? "good" : "idle"}`,
+        { id: `${input}:status` },
         removing ? t("key.removing") : t(`key.${key.source ?? "none"}`, key),
       ),
-      isStored(key) && button(
-        removing ? "text-button" : "text-button.danger",
-        { id: `${input}:remove`, onclick: () => set(removing ? "" : null) },
-        t(removing ? "key.undo" : "key.remove"),
-      ),
+      isStored(key) &&
+        button(
+          removing ? "text-button" : "text-button.danger",
+          { id: `${input}:remove`, onclick: () => set(removing ? "" : null) },
+          t(removing ? "key.undo" : "key.remove"),
+        ),
     ),
     metadata.credentialHint && h("p.hint", {}, metadata.credentialHint),
   );

@@ -30,11 +30,19 @@ export function page() {
 
 function header(ready) {
   const themeLabel = t(isDark() ? "theme.light" : "theme.dark");
-  return h("header.top", {},
+  return h(
+    "header.top",
+    {},
     h("h1", {}, h("img", { src: "logo.svg", alt: "" }), "websearch", h("span", {}, t("settings"))),
     ready && h("div.tabs", { role: "tablist", onkeydown: stepTab }, Object.keys(TABS).map(tab)),
-    h("div.preferences", {},
-      button("quiet", { lang: otherLanguage(), onclick: () => update(switchLanguage) }, t("language.other")),
+    h(
+      "div.preferences",
+      {},
+      button(
+        "quiet",
+        { lang: otherLanguage(), onclick: () => update(switchLanguage) },
+        t("language.other"),
+      ),
       button(
         "quiet.square",
         { "aria-label": themeLabel, title: themeLabel, onclick: () => update(switchTheme) },
@@ -46,8 +54,18 @@ function header(ready) {
 
 function tab(name) {
   const selected = store.tab === name;
-  const props = { id: `tab-${name}`, role: "tab", "aria-selected": selected, tabindex: selected ? 0 : -1 };
-  return button("tab", { ...props, onclick: () => show(name) }, icon(TABS[name].symbol), t(`tab.${name}`));
+  const props = {
+    id: `tab-${name}`,
+    role: "tab",
+    "aria-selected": selected,
+    tabindex: selected ? 0 : -1,
+  };
+  return button(
+    "tab",
+    { ...props, onclick: () => show(name) },
+    icon(TABS[name].symbol),
+    t(`tab.${name}`),
+  );
 }
 
 function show(name) {
@@ -64,12 +82,20 @@ function stepTab(event) {
 function panel() {
   const { trouble, live, tab: name } = store;
   const retry = button("button", { disabled: store.saving, onclick: save }, t("paused.retry"));
-  return h("div.panel", { key: name, role: "tabpanel", "aria-labelledby": `tab-${name}` },
-    h("div.banners", { role: "alert" },
+  return h(
+    "div.panel",
+    { key: name, role: "tabpanel", "aria-labelledby": `tab-${name}` },
+    h(
+      "div.banners",
+      { role: "alert" },
       trouble && notice("bad", h("strong", {}, t(`${trouble}.title`)), t(`${trouble}.text`)),
       live.paused && notice("warn", h("strong", {}, t("paused.title")), t("paused.text"), retry),
     ),
-    h("fieldset", { disabled: store.saving, role: "none", onkeydown: name !== "trial" && saveOnEnter }, TABS[name].view()),
+    h(
+      "fieldset",
+      { disabled: store.saving, role: "none", onkeydown: name !== "trial" && saveOnEnter },
+      TABS[name].view(),
+    ),
     live.config.path && h("p.location", {}, t("location"), " ", h("code", {}, live.config.path)),
   );
 }
@@ -82,7 +108,9 @@ function saveOnEnter({ key, isComposing, target }) {
 function obstacle() {
   const cause = store.trouble ?? (store.problem && "damaged");
   if (!cause) return h("p.obstacle", { role: "status" }, spinner(), t("loading"));
-  return h("div.obstacle.card", { role: "alert" },
+  return h(
+    "div.obstacle.card",
+    { role: "alert" },
     icon("alert"),
     h("h2", {}, t(`${cause}.title`)),
     cause === "damaged" && h("pre", {}, store.problem.message),

@@ -22,16 +22,31 @@ export function providerForm(provider, members, putFirst) {
   const row = rowId(provider);
   const table = `providers.${id}`;
   const key = store.base.keys[id];
-  const settings = (store.base.settings[table] ?? []).filter(({ name }) => !(key && name === "api_key"));
+  const settings = (store.base.settings[table] ?? []).filter(
+    ({ name }) => !(key && name === "api_key"),
+  );
   const declaresNone = !key && settings.every(({ name }) => ADDED_BY_THE_CORE.includes(name));
   const fields = (chosen) =>
-    chosen.length > 0 && h("div.fields", {}, chosen.map((each) => field(row, table, each)));
+    chosen.length > 0 &&
+    h(
+      "div.fields",
+      {},
+      chosen.map((each) => field(row, table, each)),
+    );
   const more = `${row}:advanced`;
   const expanded = store.open.has(more);
-  return h("div.provider-form", {},
-    h("div.banners", {}, provider.warnings.map((warning) => notice("warn", warning))),
-    key ? keyField(provider, key) : ownConfiguration(metadata, declaresNone),
-    fields(settings.filter((each) => !isAdvanced(each))),
+  return h(
+    "div.provider-form",
+    {},
+    h(
+      "div.banners",
+      {},
+      provider.warnings.map((warning) => notice("warn", warning)),
+    ),
+    !key && ownConfiguration(metadata, declaresNone),
+    fields(settings.filter((each) => each.required)),
+    key && keyField(provider, key),
+    fields(settings.filter((each) => !each.required && !isAdvanced(each))),
     button(
       "more.disclosure",
       { id: more, "aria-expanded": expanded, onclick: () => toggleOpen(more) },
@@ -39,8 +54,12 @@ export function providerForm(provider, members, putFirst) {
       icon("chevron"),
     ),
     expanded && fields(settings.filter(isAdvanced)),
-    h("div.form-footer", {},
-      h("div.actions", {},
+    h(
+      "div.form-footer",
+      {},
+      h(
+        "div.actions",
+        {},
         testButton(provider),
         members[0] !== id && [
           button("button", { onclick: putFirst }, icon("top"), t("form.first")),
@@ -73,7 +92,11 @@ function setStep(row, step) {
 function testButton(provider) {
   const row = rowId(provider);
   const running = store.tests.get(row)?.step === "running";
-  const props = { id: `${row}:test`, "aria-disabled": running, onclick: () => running || setStep(row, "asking") };
+  const props = {
+    id: `${row}:test`,
+    "aria-disabled": running,
+    onclick: () => running || setStep(row, "asking"),
+  };
   return button("button", props, running ? spinner() : icon("play"), t("test"));
 }
 
@@ -89,7 +112,8 @@ function testProgress(provider) {
     ...(statusCode >= 400 ? [t("trial.status", { code: statusCode })] : []),
     ...warnings,
   ];
-  return notice(doubts.length ? "warn" : "good",
+  return notice(
+    doubts.length ? "warn" : "good",
     h("strong", {}, t("test.passed", { time: duration(test.seconds) })),
     doubts.map((doubt) => h("p", {}, doubt)),
   );
@@ -102,11 +126,18 @@ function question(provider) {
     setStep(row, null);
     if (!unsaved || (await save())) await runTest(row, provider);
   };
-  return notice("info",
+  return notice(
+    "info",
     h("p", {}, t(`test.${provider.kind}`, { name: provider.metadata.label })),
     unsaved && h("p", {}, t("test.unsaved")),
-    h("div.actions", {},
-      button("button.primary", { id: `${row}:send`, onclick: send }, t(unsaved ? "test.saveAndSend" : "test.send")),
+    h(
+      "div.actions",
+      {},
+      button(
+        "button.primary",
+        { id: `${row}:send`, onclick: send },
+        t(unsaved ? "test.saveAndSend" : "test.send"),
+      ),
       button("button", { onclick: () => setStep(row, null) }, t("action.cancel")),
     ),
   );

@@ -14,9 +14,13 @@ const STRATEGIES = { search: ["first", "failover", "merge"], fetch: ["first", "f
 export function providersTab() {
   const broken = store.live.providers.filter((each) => each.kind === null);
   return [
-    h("div.banners", {}, broken.map(({ id, reason }) =>
-      notice("bad", h("strong", {}, t("plugin.broken", { name: id })), reason),
-    )),
+    h(
+      "div.banners",
+      {},
+      broken.map(({ id, reason }) =>
+        notice("bad", h("strong", {}, t("plugin.broken", { name: id })), reason),
+      ),
+    ),
     h("div.columns", {}, section("search"), h("div.stack", {}, section("fetch"), usageCard())),
   ];
 }
@@ -32,7 +36,9 @@ function section(kind) {
   const chosen = members.map((id) => findProvider(store.live, kind, id) ?? absent(kind, id));
   const others = otherProviders(kind, members);
   const title = `${kind}:title`;
-  return h(`section.card${enabled ? "" : ".switched-off"}`, { id: kind, "aria-labelledby": title },
+  return h(
+    `section.card${enabled ? "" : ".switched-off"}`,
+    { id: kind, "aria-labelledby": title },
     cardHeader({
       id: title,
       symbol: kind,
@@ -42,7 +48,9 @@ function section(kind) {
         write(`${kind}.enabled`, String(on)),
       ),
     }),
-    h("div.strategy", {},
+    h(
+      "div.strategy",
+      {},
       segmented({
         name: `${kind}:strategy`,
         label: t("strategy"),
@@ -54,16 +62,32 @@ function section(kind) {
     ),
     listTitle(t("order.title"), orderHint(kind, members)),
     orderNotice(kind, chosen),
-    chosen.length > 0 && h("ol.rows.chosen", {}, chosen.map((each) => providerRow(each, members))),
+    chosen.length > 0 &&
+      h(
+        "ol.rows.chosen",
+        {},
+        chosen.map((each) => providerRow(each, members)),
+      ),
     others.length > 0 && listTitle(t("others.title"), t("others.hint")),
-    others.length > 0 && h("ul.rows", {}, others.map((each) => providerRow(each, members))),
+    others.length > 0 &&
+      h(
+        "ul.rows",
+        {},
+        others.map((each) => providerRow(each, members)),
+      ),
   );
 }
 
 const listTitle = (title, hint) => h("div.list-title", {}, h("h3", {}, title), h("p", {}, hint));
 
 /** For a provider that was uninstalled after the draft switched it on. */
-const absent = (kind, id) => ({ id, kind, status: "not-loaded", metadata: { label: id }, warnings: [] });
+const absent = (kind, id) => ({
+  id,
+  kind,
+  status: "not-loaded",
+  metadata: { label: id },
+  warnings: [],
+});
 
 function otherProviders(kind, members) {
   return store.live.providers
@@ -94,7 +118,8 @@ export function whoServes(kind) {
   const { enabled, order, strategy } = store.live.config[kind];
   const [first, ...rest] = serving(store.live, kind).map((each) => each.metadata.label);
   const off = !enabled || order?.length === 0;
-  if (off || store.live.paused) return h("span.status.idle", {}, t(off ? "serves.off" : "serves.paused"));
+  if (off || store.live.paused)
+    return h("span.status.idle", {}, t(off ? "serves.off" : "serves.paused"));
   if (!first) return h("span.status.warn", {}, t("serves.nobody"));
   const key = rest.length ? `serves.${strategy}` : "serves.first";
   const names = strategy === "merge" ? listed([first, ...rest]) : first;

@@ -4,7 +4,7 @@ import { h } from "../dom.js";
 import { touchesProvider } from "../draft.js";
 import { startDrag } from "../dragging.js";
 import { t } from "../language.js";
-import { moved, rowId, same, savedMembers, withMember } from "../order.js";
+import { moved, rowId, same, savedMembers, serving, withMember } from "../order.js";
 import { edit, store, toggleOpen } from "../store.js";
 import { button, link, toggle } from "./controls.js";
 import { icon } from "./icons.js";
@@ -23,35 +23,49 @@ export function providerRow(provider, members) {
   const onclick = (event) => loaded && isPlain(event) && toggleOpen(row);
   // A finger on the row scrolls the page, so it drags only by the handle.
   const onpointerdown = (event) => {
-    const grips = event.target.closest(".handle") || (event.pointerType === "mouse" && isPlain(event));
-    if (on && members.length > 1 && grips) startDrag(event, (target) => place(provider, members, target));
+    const grips =
+      event.target.closest(".handle") || (event.pointerType === "mouse" && isPlain(event));
+    if (on && members.length > 1 && grips)
+      startDrag(event, (target) => place(provider, members, target));
   };
-  return h(`li.row${open ? ".open" : ""}`, { id: row },
-    h(`div.row-summary${loaded ? ".openable" : ""}`, { onclick, onpointerdown },
+  return h(
+    `li.row${open ? ".open" : ""}`,
+    { id: row },
+    h(
+      `div.row-summary${loaded ? ".openable" : ""}`,
+      { onclick, onpointerdown },
       on ? handle(provider, members) : monogram(provider),
-      h("div.row-title", {},
+      h(
+        "div.row-title",
+        {},
         h("h4", {}, metadata.label),
-        provider.inUse && h("span.badge.good", {}, t("row.inUse")),
+        provider.inUse && useBadge(provider),
         touchesProvider(store.base, store.draft, id) && h("span.badge.accent", {}, t("row.edited")),
         statusLine(provider, on),
       ),
-      loaded && h("div.row-text", {},
-        metadata.description && h("p", {}, metadata.description),
-        cost(metadata),
-        on && tightestQuota(id),
-      ),
-      h("div.row-controls", {},
-        loaded && button(
-          "quiet.square.disclosure",
-          {
-            id: `${row}:open`,
-            "aria-label": t("row.configure", name),
-            title: t("row.configure", name),
-            "aria-expanded": open,
-            onclick: () => toggleOpen(row),
-          },
-          icon("chevron"),
+      loaded &&
+        h(
+          "div.row-text",
+          {},
+          metadata.description && h("p", {}, metadata.description),
+          cost(metadata),
+          on && tightestQuota(id),
         ),
+      h(
+        "div.row-controls",
+        {},
+        loaded &&
+          button(
+            "quiet.square.disclosure",
+            {
+              id: `${row}:open`,
+              "aria-label": t("row.configure", name),
+              title: t("row.configure", name),
+              "aria-expanded": open,
+              onclick: () => toggleOpen(row),
+            },
+            icon("chevron"),
+          ),
         toggle({ id: `${row}:switch`, checked: on, "aria-label": t("row.use", name) }, (wanted) =>
           switchTo(provider, members, wanted),
         ),
@@ -59,6 +73,16 @@ export function providerRow(provider, members) {
     ),
     open && providerForm(provider, members, () => place(provider, members, 0)),
   );
+}
+
+/** Under failover, only the first is sure to be asked. */
+function useBadge(provider) {
+  const { kind } = provider;
+  const waits =
+    store.live.config[kind].strategy === "failover" && serving(store.live, kind)[0] !== provider;
+  return waits
+    ? h("span.badge.idle", {}, t("row.backup"))
+    : h("span.badge.good", {}, t("row.inUse"));
 }
 
 function monogram({ id, metadata }) {
@@ -69,7 +93,9 @@ function monogram({ id, metadata }) {
 
 function cost({ billing, pricing, pricingUrl }) {
   const price = pricing ?? (pricingUrl ? t("price.see") : t("price.none"));
-  return h("p.cost", {},
+  return h(
+    "p.cost",
+    {},
     h(`span.billing.${billing}`, {}, t(`billing.${billing}`)),
     h("span", {}, link(pricingUrl, price)),
   );
@@ -102,7 +128,11 @@ function place({ id, kind, metadata }, members, target) {
   edit((draft) => {
     const order = moved(members, id, target);
     setMembers(draft, kind, order);
-    store.announcement = t("row.moved", { name: metadata.label, place: target + 1, count: order.length });
+    store.announcement = t("row.moved", {
+      name: metadata.label,
+      place: target + 1,
+      count: order.length,
+    });
   });
   document.getElementById(`${rowId({ id, kind })}:move`)?.focus();
 }
@@ -113,7 +143,11 @@ function switchTo(provider, members, on) {
   const row = rowId(provider);
   const needsSetUp = on && provider.status === "unavailable";
   edit((draft) => {
-    setMembers(draft, kind, on ? withMember(members, id, saved) : members.filter((each) => each !== id));
+    setMembers(
+      draft,
+      kind,
+      on ? withMember(members, id, saved) : members.filter((each) => each !== id),
+    );
     if (needsSetUp) store.open.add(row);
   });
   if (needsSetUp) document.getElementById(row).querySelector(".input")?.focus();

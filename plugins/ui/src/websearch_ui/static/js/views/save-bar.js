@@ -12,12 +12,22 @@ import { labelOf } from "./status.js";
 export function saveBar() {
   const count = countEdits(store.base, store.draft);
   const said = message(count);
-  return h("div.save-dock", { role: "status" },
-    said && h(`div.save-bar.${said.tone}`, {},
-      store.saving ? spinner() : icon({ good: "check", plain: "info" }[said.tone] ?? "alert"),
-      h("div.save-text", {}, h("strong", {}, said.title), said.lines?.map((line) => line && h("p", {}, line))),
-      h("div.actions", {}, actions(count, said)),
-    ),
+  return h(
+    "div.save-dock",
+    { role: "status" },
+    said &&
+      h(
+        `div.save-bar.${said.tone}`,
+        {},
+        store.saving ? spinner() : icon({ good: "check", plain: "info" }[said.tone] ?? "alert"),
+        h(
+          "div.save-text",
+          {},
+          h("strong", {}, said.title),
+          said.lines?.map((line) => line && h("p", {}, line)),
+        ),
+        h("div.actions", {}, actions(count, said)),
+      ),
   );
 }
 
@@ -27,14 +37,20 @@ function message(count) {
   if (store.saving) return { tone: "plain", title: t("save.saving") };
   if (outcome?.error && !(isStale() && outcome.error.code === "WEB_CONFIG_CONFLICT")) {
     const title = outcome.trouble ? t("save.unknown") : (partlySaved(outcome) ?? t("save.failed"));
-    return { tone: "bad", title, lines: [outcome.error.message, pending && t("save.kept")] };
+    // A refused value never reached the file that the message names.
+    const cause = outcome.error.message.replace(`${store.live.config.path}: `, "");
+    return { tone: "bad", title, lines: [cause, pending && t("save.kept")] };
   }
   if (isStale()) {
     const ending = outcome?.error && (partlySaved(outcome) ?? t("save.failed"));
     return { tone: "warn", title: t("conflict.title"), lines: [ending, t("conflict.text")] };
   }
   if (outcome?.dropped) {
-    return { tone: "warn", title: t("conflict.dropped", { count: outcome.dropped }), lines: [pending] };
+    return {
+      tone: "warn",
+      title: t("conflict.dropped", { count: outcome.dropped }),
+      lines: [pending],
+    };
   }
   if (pending) return { tone: "plain", title: pending };
   return outcome && { tone: "good", title: t("save.done"), lines: [t("save.applies")] };

@@ -9,12 +9,14 @@ const TONES = { available: "good", broken: "bad", conflict: "bad", "not-loaded":
 
 export const isLoaded = ({ status }) => !["not-loaded", "broken"].includes(status);
 
-export const labelOf = (id) => store.live.providers.find((each) => each.id === id)?.metadata.label ?? id;
+export const labelOf = (id) =>
+  store.live.providers.find((each) => each.id === id)?.metadata.label ?? id;
 
 /** One that is switched off may lack a key without that being a worry. */
 export function statusLine(provider, on) {
-  const tone = TONES[provider.status] ?? (on ? "warn" : "idle");
   const why = reason(provider);
+  const hindered = provider.status === "available" && why;
+  const tone = hindered ? "warn" : (TONES[provider.status] ?? (on ? "warn" : "idle"));
   const status = provider.status === "not-loaded" && !on ? "dropped" : provider.status;
   return h(`span.status.${tone}`, {}, t(`status.${status}`), why && t("status.reason", { why }));
 }

@@ -3,7 +3,7 @@
 import { runTrial } from "../calls.js";
 import { h } from "../dom.js";
 import { isDirty } from "../draft.js";
-import { duration, listed, number, parts, t } from "../language.js";
+import { duration, listed, number, parts, sentences, t } from "../language.js";
 import { store, update } from "../store.js";
 import { cardHeader, link, notice, segmented, spinner } from "./controls.js";
 import { icon } from "./icons.js";
@@ -16,8 +16,12 @@ export function trialTab() {
     event.preventDefault();
     runTrial();
   };
-  return h("div.stack", {},
-    h("form.card", { onsubmit, "aria-labelledby": "trial:title" },
+  return h(
+    "div.stack",
+    {},
+    h(
+      "form.card",
+      { onsubmit, "aria-labelledby": "trial:title" },
       cardHeader({
         id: "trial:title",
         symbol: kind,
@@ -31,13 +35,22 @@ export function trialTab() {
           change: (each) => update(() => (store.trial.kind = each)),
         }),
       }),
-      h("div.trial-inputs", {},
+      h(
+        "div.trial-inputs",
+        {},
         kind === "search" ? input("query", true) : input("url", true),
         kind === "fetch" && input("focus", false),
-        h("button.button.primary", { id: "trial:run", "aria-disabled": running },
-          running ? spinner() : icon("play"), t("trial.run"),
+        h(
+          "button.button.primary",
+          { id: "trial:run", "aria-disabled": running },
+          running ? spinner() : icon("play"),
+          t("trial.run"),
         ),
-        h("p.hint", {}, t("trial.billed"), " ", isDirty(store.base, store.draft) && t("trial.unsaved")),
+        h(
+          "p.hint",
+          {},
+          sentences([t("trial.billed"), isDirty(store.base, store.draft) && t("trial.unsaved")]),
+        ),
       ),
     ),
     h("div.unseen", { role: "status" }, reply && (reply.error?.message ?? served(reply))),
@@ -67,14 +80,29 @@ function served({ result, seconds }) {
 
 function readable(reply) {
   const { result, error, seconds } = reply;
-  const subtitle = error ? seconds && t("trial.failedAfter", { time: duration(seconds) }) : served(reply);
-  return h("section.card", { id: "result", "aria-labelledby": "result:title" },
-    h("header.result-header", {}, h("h2", { id: "result:title" }, t("trial.result")), h("p", {}, subtitle)),
-    h("div.result", {},
+  const subtitle = error
+    ? seconds && t("trial.failedAfter", { time: duration(seconds) })
+    : served(reply);
+  return h(
+    "section.card",
+    { id: "result", "aria-labelledby": "result:title" },
+    h(
+      "header.result-header",
+      {},
+      h("h2", { id: "result:title" }, t("trial.result")),
+      h("p", {}, subtitle),
+    ),
+    h(
+      "div.result",
+      {},
       error
         ? notice("bad", h("strong", {}, error.code), error.message)
         : [
-            h("div.banners", {}, result.warnings.map((warning) => notice("warn", warning))),
+            h(
+              "div.banners",
+              {},
+              result.warnings.map((warning) => notice("warn", warning)),
+            ),
             result.sources ? hits(result) : fetched(result),
           ],
     ),
@@ -83,7 +111,9 @@ function readable(reply) {
 
 function hits({ sources, content }) {
   const hit = ({ url, title, snippet, publishedAt }) =>
-    h("li", {},
+    h(
+      "li",
+      {},
       h("p.address", {}, [url, publishedAt?.slice(0, 10)].filter(Boolean).join(" · ")),
       h("h3", {}, link(url, title || url)),
       snippet && h("p", {}, snippet),
@@ -96,8 +126,12 @@ function hits({ sources, content }) {
 
 function fetched({ url, title, content, statusCode, totalChars }) {
   const facts = [statusCode && t("trial.status", { code: statusCode }), characters(totalChars)];
-  return h("div.hits", {},
-    h("div", {},
+  return h(
+    "div.hits",
+    {},
+    h(
+      "div",
+      {},
       h("p.address", {}, url),
       h("h3", {}, link(url, title || url)),
       h("p.hint", {}, facts.filter(Boolean).join(" · ")),
@@ -109,8 +143,12 @@ function fetched({ url, title, content, statusCode, totalChars }) {
 const characters = (count) => t("trial.characters", { count: number(count) });
 
 function agentText(text) {
-  return h("section.card", { id: "agent", "aria-labelledby": "agent:title" },
-    h("header.result-header", {},
+  return h(
+    "section.card",
+    { id: "agent", "aria-labelledby": "agent:title" },
+    h(
+      "header.result-header",
+      {},
       h("h2", { id: "agent:title" }, t("trial.agent")),
       h("p", {}, characters([...text].length)),
     ),
