@@ -67,8 +67,9 @@ def test_the_larger_figure_is_shown(client, server, account, reported, shown):
     assert server.requests[-1].headers["Authorization"] == "Bearer tvly-key"
 
 
-def test_a_call_that_names_no_price_counts_at_the_list_price(client, account):
-    account.billed = {}
+@pytest.mark.parametrize("billed", [{}, {"usage": 7}, {"usage": {"credits": float("nan")}}])
+def test_a_call_that_names_no_price_counts_at_the_list_price(client, account, billed):
+    account.billed = billed
     client.search("tides")
     client.save({"providers.tavily.search_depth": "advanced"})
     client.search("tides")

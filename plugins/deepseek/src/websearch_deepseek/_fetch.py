@@ -4,7 +4,7 @@ import re
 
 from attrs import frozen
 
-from websearch import Context, FetchRequest, FetchResult, WebError
+from websearch import Context, FetchRequest, FetchResult
 from websearch_deepseek._service import DeepSeek, Settings, post
 
 _ESCAPE = re.compile(
@@ -27,16 +27,10 @@ class DeepSeekFetch(DeepSeek):
     async def fetch(self, request: FetchRequest, context: Context[Settings]) -> FetchResult:
         response = await post(context, "fetch", {"url": request.url})
         if response.status_code in (400, 403):  # a 403 is about the URL, not the key
-            raise context.error(
-                response, code="WEB_INVALID_URL", remedy="Check the URL, or try another reader."
-            )
+            raise context.error(response, code="WEB_INVALID_URL")
         reason = None if response.is_success else context.error_field(response, "error", "message")
         if response.status_code == 404 and reason:
-            message = (
-                f"deepseek could not read the page. It said: {context.quote(reason)}. "
-                "Check the URL, or try another reader."
-            )
-            raise WebError("WEB_PROVIDER_ERROR", message)
+            raise context.page_error(reason)
         page = context.read(response, Page)
         return FetchResult(url=request.url, title=page.title, content=_readable(page.content))
 

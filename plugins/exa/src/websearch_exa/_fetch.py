@@ -2,7 +2,7 @@
 
 from attrs import field, frozen
 
-from websearch import Context, FetchRequest, FetchResult, WebError
+from websearch import Context, FetchRequest, FetchResult
 from websearch_exa._service import Exa, Settings, ask
 
 # Other tags carry a status too, such as 504 for a time-out, but the page never sent it.
@@ -51,7 +51,4 @@ def _failed_page(url: str, failure: Failure, context: Context[Settings]) -> Fetc
         warning = f"The page answered HTTP {status}, and exa gives no text for such a page."
         return FetchResult(url=url, content="", status_code=status, warnings=[warning])
     code = "WEB_INVALID_URL" if tag == "UNSUPPORTED_URL" else "WEB_PROVIDER_ERROR"
-    said = f" It said: {context.quote(tag)}." if tag else ""
-    raise WebError(
-        code, f"exa could not read the page.{said} Check the URL, or try another reader."
-    )
+    raise context.page_error(tag, code=code)

@@ -50,7 +50,7 @@ class FirecrawlFetch(Firecrawl):
             raise _failure(response, context)
         page = context.read(response, Reply, camel_case=True).data
         if page.markdown is None and (page.metadata.status or 200) < 300:
-            raise _page_error(page.metadata.error, context)
+            raise context.page_error(page.metadata.error)
         return FetchResult(
             url=page.metadata.url or request.url,
             status_code=page.metadata.status,
@@ -64,15 +64,7 @@ def _failure(response: httpx.Response, context: Context[Settings]) -> WebError:
     # The code outranks the status: a dead host can arrive as a 200 or a 500.
     code = context.error_field(response, "code") or ""
     if code.startswith("SCRAPE_") and response.status_code not in (401, 402, 429):
-        return _page_error(context.error_field(response, "error") or code, context)
+        return context.page_error(context.error_field(response, "error") or code)
     if response.status_code in (400, 403):
-        return context.error(
-            response, code="WEB_INVALID_URL", remedy="Check the URL, or try another reader."
-        )
+        return context.error(response, code="WEB_INVALID_URL")
     return refusal(response, context)
-
-
-def _page_error(reason: str | None, context: Context[Settings]) -> WebError:
-    said = f" It said: {context.quote(reason)}." if reason else ""
-    message = f"firecrawl could not read the page.{said} Check the URL, or try another reader."
-    return WebError("WEB_PROVIDER_ERROR", message)

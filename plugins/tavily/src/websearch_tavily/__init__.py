@@ -1,7 +1,6 @@
 """Tavily search and page reading."""
 
 import websearch
-from websearch_tavily._credits import read_meters
 from websearch_tavily._fetch import TavilyFetch
 from websearch_tavily._search import TavilySearch
 
@@ -20,4 +19,6 @@ def websearch_fetch_providers() -> list[websearch.FetchProvider]:
 
 @websearch.hookimpl
 async def websearch_meters(client: websearch.AsyncClient) -> list[websearch.Meter]:
+    from websearch_tavily._meters import read_meters
+
     return await read_meters(client.context("tavily"))

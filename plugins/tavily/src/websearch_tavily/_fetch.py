@@ -1,9 +1,11 @@
 """Tavily's `/extract`. It never tells the status of the page."""
 
+from typing import Any
+
 from attrs import field, frozen
 
-from websearch import Context, FetchRequest, FetchResult, WebError
-from websearch_tavily._credits import Usage, count_credits
+from websearch import Context, FetchRequest, FetchResult
+from websearch_tavily._credits import count_credits
 from websearch_tavily._service import Settings, Tavily, post, refusal
 
 _CREDITS_A_PAGE = {"basic": 0.2, "advanced": 0.4}
@@ -25,7 +27,7 @@ class Failure:
 class Reply:
     results: list[Page]
     failed_results: list[Failure] = field(factory=list)
-    usage: Usage | None = None
+    usage: Any = None
 
 
 class TavilyFetch(Tavily):
@@ -40,15 +42,12 @@ class TavilyFetch(Tavily):
         }
         response = await post(context, "/extract", body)
         if response.status_code == 400:
-            raise context.error(response, code="WEB_INVALID_URL", remedy="Check the URL.")
+            raise context.error(response, code="WEB_INVALID_URL")
         if not response.is_success:
             raise refusal(response, context)
         reply = context.read(response, Reply)
         if not reply.results:
-            reason = reply.failed_results[0].error if reply.failed_results else None
-            said = f" It said: {context.quote(reason)}." if reason else ""
-            message = f"tavily could not read the page.{said} Check the URL, or try another reader."
-            raise WebError("WEB_PROVIDER_ERROR", message)
+            raise context.page_error(next((each.error for each in reply.failed_results), None))
         count_credits(context, reply.usage, _CREDITS_A_PAGE[depth])
         page = reply.results[0]
         return FetchResult(url=page.url or request.url, title=page.title, content=page.raw_content)

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from websearch import Context, SearchRequest, SearchResult, Source
 from websearch_tavily._countries import COUNTRY_NAMES
-from websearch_tavily._credits import Usage, count_credits
+from websearch_tavily._credits import count_credits
 from websearch_tavily._service import Settings, Tavily, post, refusal
 
 
@@ -22,7 +22,7 @@ class Hit:
 class Reply:
     results: list[Hit]
     answer: str | None = None
-    usage: Usage | None = None
+    usage: Any = None
 
 
 class TavilySearch(Tavily):
