@@ -1,0 +1,142 @@
+"""Answering from the cache, or having one caller among all processes ask the provider."""
+
+import asyncio
+import contextlib
+import functools
+import time
+from collections.abc import Awaitable, Callable, Iterator
+
+from websearch import Call, Context, WebError
+from websearch_state._access import Access
+from websearch_state._entries import Result, decode, encode, is_worth_keeping, key_of
+from websearch_state._flights import Flights
+from websearch_state._gate import NoTurnError
+from websearch_state._settings import Settings
+from websearch_state._store import StoreError, WouldWaitError
+
+Send = Callable[[list[str]], Awaitable[Result]]
+_Ending = tuple[Result | WebError, list[str], Context[Settings]]
+_CLEARLY_LONGER_SECONDS = 0.5
+# Short and renewed, so that a process that is killed holds up the others only briefly.
+_CLAIM_SECONDS = 3
+_POLL_SECONDS = 0.05
+
+
+def lifetime(settings: Settings, call: Call) -> float:
+    """0 if the settings keep nothing of this kind."""
+    if not settings.cache or not settings.cache_megabytes:
+        return 0
+    return settings.search_cache_seconds if call.kind == "search" else settings.page_cache_seconds
+
+
+def _ran_out_of_time(error: WebError, context: Context[Settings]) -> bool:
+    return isinstance(error, NoTurnError) or (
+        error.code == "WEB_TIMEOUT" and context.time_left() < 1
+    )
+
+
+class Cache:
+    """A store that fails is no reason to fail a call. The cause is added to its `problems`."""
+
+    def __init__(self, access: Access) -> None:
+        self._access = access
+        self._store = access.store
+        self._flights: Flights[_Ending] = Flights()
+
+    async def answer(
+        self, call: Call, context: Context[Settings], send: Send, problems: list[str]
+    ) -> Result:
+        key = key_of(call)
+        if not call.cache:
+            result = await send(problems)
+            await self._keep(key, result, call, context, problems)
+            return result
+        try:
+            if found := await self._look_up(key, call, context):
+                return found
+        except StoreError as error:
+            problems.append(str(error))
+
+        async def fill() -> _Ending:
+            try:
+                outcome: Result | WebError = await self._fill(key, call, context, send, problems)
+            except WebError as error:
+                outcome = error
+            return outcome, problems, context
+
+        while True:
+            outcome, problems[:], starter = await self._flights.share(key, fill)
+            if not isinstance(outcome, WebError):
+                return outcome
+            # The work ran on the time of the caller who began it, and this one may have more.
+            has_more_time = context.time_left() > starter.time_left() + _CLEARLY_LONGER_SECONDS
+            if not (has_more_time and _ran_out_of_time(outcome, starter)):
+                raise outcome
+
+    async def _look_up(self, key: str, call: Call, context: Context[Settings]) -> Result | None:
+        try:
+            value = self._store.cached(key, wait=False)  # far quicker than the way to a thread
+        except WouldWaitError:
+            read = functools.partial(self._store.cached, key)
+            value = await self._access.optional(read, context.time_left())
+        return decode(value, call, lifetime(context.settings, call))
+
+    async def _fill(
+        self, key: str, call: Call, context: Context[Settings], send: Send, problems: list[str]
+    ) -> Result:
+        with contextlib.ExitStack() as claim:
+            try:
+                if not problems and (found := await self._await_others(key, call, context, claim)):
+                    return found
+            except StoreError as error:
+                problems.append(str(error))
+            result = await send(problems)
+            await self._keep(key, result, call, context, problems)
+            return result
+
+    async def _await_others(
+        self, key: str, call: Call, context: Context[Settings], claim: contextlib.ExitStack
+    ) -> Result | None:
+        """What another process was fetching, or None when it is for this one to ask."""
+        take = functools.partial(self._store.claim, key, _CLAIM_SECONDS)
+        patience_ends = time.monotonic() + context.time_left() / 2
+        while True:
+            if claimed := await self._access.optional(take, context.time_left()):
+                claim.enter_context(self._holding_claim(key))
+            found = await self._look_up(key, call, context)
+            if found or claimed or time.monotonic() > patience_ends:
+                return found
+            await asyncio.sleep(_POLL_SECONDS)
+
+    @contextlib.contextmanager
+    def _holding_claim(self, key: str) -> Iterator[None]:
+        loop = asyncio.get_running_loop()
+        timer: asyncio.TimerHandle
+
+        def renew() -> None:
+            nonlocal timer
+            self._access.start(lambda: self._store.extend_claim(key, _CLAIM_SECONDS))
+            timer = loop.call_later(_CLAIM_SECONDS / 3, renew)
+
+        timer = loop.call_later(_CLAIM_SECONDS / 3, renew)
+        try:
+            yield
+        finally:
+            timer.cancel()
+            self._access.start(lambda: self._store.extend_claim(key, 0))
+
+    async def _keep(
+        self, key: str, result: Result, call: Call, context: Context[Settings], problems: list[str]
+    ) -> None:
+        if not is_worth_keeping(result):
+            return
+        max_bytes = int(context.settings.cache_megabytes * 1_000_000)
+
+        def keep() -> None:
+            if len(value := encode(result)) <= max_bytes:
+                self._store.keep(key, value, lifetime(context.settings, call), max_bytes)
+
+        try:
+            await self._access.optional(keep, context.time_left())
+        except StoreError as error:
+            problems.append(str(error))

@@ -1,0 +1,50 @@
+"""What the core sees. All else is imported with the first call."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import TYPE_CHECKING
+
+from websearch import Call, Context, FetchResult, Meter, Proceed, SearchResult
+from websearch_state._settings import Settings, misspelt_providers
+
+if TYPE_CHECKING:
+    from websearch_state._session import Session
+
+
+class State:
+    id = "state"
+    priority = 100
+    settings_class = Settings
+
+    def __init__(self) -> None:
+        # By state.url, which may change while calls that use the former store still run.
+        self._sessions: dict[str | None, Session] = {}
+
+    def _session(self, context: Context[Settings]) -> "Session":
+        url = context.settings.url
+        if url not in self._sessions:
+            from websearch_state._session import Session
+
+            self._sessions.setdefault(url, Session(url, context.state_dir))
+        return self._sessions[url]
+
+    async def wrap(
+        self, call: Call, context: Context[Settings], proceed: Proceed
+    ) -> SearchResult | FetchResult:
+        return await self._session(context).serve(call, context, proceed)
+
+    async def meters(self, context: Context[Settings]) -> list[Meter]:
+        from websearch_state._reports import meters
+
+        return await meters(self._session(context), context.settings)
+
+    def notices(self, context: Context[Settings], accounts: Mapping[str, str]) -> dict[str, str]:
+        from websearch_state._reports import notices
+
+        return notices(self._session(context), context.settings, accounts)
+
+    def warnings(self, context: Context[Settings], provider_ids: Collection[str]) -> Iterable[str]:
+        return misspelt_providers(context.settings, provider_ids)
+
+    async def aclose(self) -> None:
+        for session in list(self._sessions.values()):
+            await session.aclose()

@@ -1,0 +1,82 @@
+"""The `[state]` table."""
+
+from collections.abc import Collection, Iterator
+from urllib.parse import parse_qs, urlsplit
+
+from attrs import frozen
+
+from websearch import setting
+
+_BY_PROVIDER = ("monthly_budget", "daily_budget", "requests_per_second")
+_YEAR = 365 * 86_400
+
+
+def _redis_url(text: str | None) -> str | None:
+    if text is None:
+        return None
+    scheme, _, rest = text.strip().partition("://")
+    url = f"{scheme.lower().replace('valkey', 'redis')}://{rest}"
+    try:
+        parts = urlsplit(url)
+        database = parts.path.strip("/") or "0"
+        remote = parts.hostname and parts.port != 0 and database.isdecimal()
+        valid = (
+            parts.path if parts.scheme == "unix" else parts.scheme in ("redis", "rediss") and remote
+        )
+    except ValueError:
+        valid = False
+    if not valid:
+        raise ValueError(
+            "must be an address such as redis://localhost:6379/0, or rediss:// for TLS"
+        )
+    if "password" in parse_qs(parts.query):  # there it would be shown with the other settings
+        raise ValueError("must have its password before the host: redis://:PASSWORD@host")
+    return url
+
+
+@frozen(kw_only=True)
+class Settings:
+    cache: bool = setting(True, description="Answer a repeated call from the cache.")
+    search_cache_seconds: float = setting(
+        3600, description="How long a search is kept; 0 keeps none.", minimum=0, maximum=_YEAR
+    )
+    page_cache_seconds: float = setting(
+        1800, description="How long a page is kept; 0 keeps none.", minimum=0, maximum=_YEAR
+    )
+    cache_megabytes: float = setting(
+        200, description="Size of the cache. The oldest go first.", minimum=0, maximum=1_000_000
+    )
+    monthly_budget: dict[str, int] = setting(
+        {}, description="Calls in a calendar month (UTC), by provider.", minimum=0
+    )
+    daily_budget: dict[str, int] = setting(
+        {}, description="Calls in a day (UTC), by provider.", minimum=0
+    )
+    requests_per_second: dict[str, float] = setting(
+        {}, description="The pace, by provider. 0.5 is one request in two seconds.", minimum=0.001
+    )
+    url: str | None = setting(
+        None,
+        description="A Redis or Valkey server to use in place of state.db.",
+        env="WEBSEARCH_STATE_URL",
+        converter=_redis_url,
+    )
+
+    def __attrs_post_init__(self) -> None:
+        for name in _BY_PROVIDER:
+            written = getattr(self, name)
+            by_id = {provider.lower(): value for provider, value in written.items()}
+            if len(by_id) < len(written):
+                raise ValueError(f"{name} names a provider twice. Keep one of them")
+            object.__setattr__(self, name, by_id)
+
+
+def misspelt_providers(settings: Settings, loaded: Collection[str]) -> Iterator[str]:
+    """A limit for a provider that is merely not installed here is no mistake."""
+    for name in _BY_PROVIDER:
+        limits = getattr(settings, name)
+        for provider in sorted(limits.keys() - set(loaded)):
+            import difflib
+
+            for meant in difflib.get_close_matches(provider, set(loaded) - limits.keys(), 1, 0.75):
+                yield f"state.{name} has no effect on {meant}: it names {provider!r}. Mend the id."

@@ -1,0 +1,168 @@
+"""The store in SQLite, for the processes of one machine."""
+
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Any, TypeVar
+
+from websearch_state._database import Database
+from websearch_state._store import Count, Limits, Rest, Verdict
+
+T = TypeVar("T")
+_SCHEMA = """
+CREATE TABLE counts (
+    day TEXT, provider TEXT, attempts INTEGER NOT NULL, failures INTEGER NOT NULL,
+    PRIMARY KEY (day, provider)
+) WITHOUT ROWID;
+CREATE TABLE turns (provider TEXT PRIMARY KEY, taken REAL NOT NULL) WITHOUT ROWID;
+CREATE TABLE rests (
+    provider TEXT, account TEXT, until REAL NOT NULL, code TEXT NOT NULL,
+    PRIMARY KEY (provider, account)
+) WITHOUT ROWID;
+CREATE TABLE claims (key TEXT PRIMARY KEY, until REAL NOT NULL) WITHOUT ROWID;
+CREATE TABLE cache (
+    id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, until REAL NOT NULL, value BLOB NOT NULL
+);
+CREATE INDEX cache_by_end ON cache (until);
+CREATE TABLE cache_size (bytes INTEGER NOT NULL);
+INSERT INTO cache_size VALUES (0);
+CREATE TRIGGER cache_grows AFTER INSERT ON cache
+    BEGIN UPDATE cache_size SET bytes = bytes + length(new.value); END;
+CREATE TRIGGER cache_shrinks AFTER DELETE ON cache
+    BEGIN UPDATE cache_size SET bytes = bytes - length(old.value); END;
+"""
+_ADD_COUNT = """
+INSERT INTO counts VALUES (?, ?, ?, ?) ON CONFLICT (day, provider) DO UPDATE
+SET attempts = attempts + excluded.attempts, failures = failures + excluded.failures
+"""
+_BEGIN_REST = """
+INSERT INTO rests VALUES (?, ?, ?, ?) ON CONFLICT (provider, account) DO UPDATE
+SET until = excluded.until, code = excluded.code WHERE excluded.until > until
+"""
+_ATTEMPTS = "SELECT total(attempts) FROM counts WHERE provider = ? AND day BETWEEN ? AND ?"
+
+
+class SqliteStore:
+    def __init__(self, path: Path | None) -> None:
+        self._database = Database(path, _SCHEMA)
+        self.name = self._database.name
+
+    def _rows(self, query: str, *values: object, wait: bool = True) -> list[Any]:
+        if wait and self._database.is_absent():  # looking leaves no file behind
+            return []
+        return self._database.run(lambda db: db.execute(query, values).fetchall(), wait=wait)
+
+    def _change(self, work: Callable[[Connection], T], *, durable: bool = False) -> T:
+        """Every change survives a killed process. A `durable` one survives a power cut too."""
+
+        def transaction(db: Connection) -> T:
+            db.execute("PRAGMA synchronous = FULL" if durable else "PRAGMA synchronous = NORMAL")
+            db.execute("BEGIN IMMEDIATE")
+            with db:
+                return work(db)
+
+        return self._database.run(transaction)
+
+    def cached(self, key: str, *, wait: bool = True) -> bytes | None:
+        query = "SELECT value FROM cache WHERE key = ? AND until > ?"
+        rows = self._rows(query, key, time.time(), wait=wait)
+        return rows[0][0] if rows else None
+
+    def keep(self, key: str, value: bytes, seconds: float, max_bytes: int) -> None:
+        def work(db: Connection) -> None:
+            now = time.time()
+            db.execute("DELETE FROM cache WHERE key = ? OR until <= ?", (key, now))
+            db.execute("INSERT INTO cache VALUES (NULL, ?, ?, ?)", (key, now + seconds, value))
+            while db.execute(
+                "DELETE FROM cache WHERE id = (SELECT min(id) FROM cache)"
+                " AND (SELECT bytes FROM cache_size) > ?",
+                (max_bytes,),
+            ).rowcount:
+                pass
+
+        self._change(work)
+
+    def clear_cache(self) -> int:
+        def work(db: Connection) -> int:
+            db.execute("DELETE FROM cache WHERE until <= ?", (time.time(),))
+            return db.execute("DELETE FROM cache").rowcount
+
+        removed = self._change(work)
+        self._rows("PRAGMA wal_checkpoint(TRUNCATE)")  # gives the space back
+        return removed
+
+    def claim(self, key: str, seconds: float) -> bool:
+        def work(db: Connection) -> bool:
+            now = time.time()
+            db.execute("DELETE FROM claims WHERE until <= ?", (now,))
+            insert = "INSERT OR IGNORE INTO claims VALUES (?, ?)"
+            return db.execute(insert, (key, now + seconds)).rowcount == 1
+
+        return self._change(work)
+
+    def extend_claim(self, key: str, seconds: float) -> None:
+        def work(db: Connection) -> None:
+            if seconds:
+                db.execute(
+                    "UPDATE claims SET until = ? WHERE key = ?", (time.time() + seconds, key)
+                )
+            else:
+                db.execute("DELETE FROM claims WHERE key = ?", (key,))
+
+        self._change(work)
+
+    def admit(self, provider: str, day: str, limits: Limits) -> Verdict:
+        def work(db: Connection) -> Verdict:
+            for period, budget, days in (
+                ("monthly", limits.monthly, _days_of(day[:7])),
+                ("daily", limits.daily, (day, day)),
+            ):
+                if budget is not None and _attempts(db, provider, days) >= budget:
+                    return Verdict(spent=period)
+            if limits.interval:
+                now = time.time()
+                for (taken,) in db.execute(
+                    "SELECT taken FROM turns WHERE provider = ?", [provider]
+                ):
+                    # A turn in the future means that the clock was set back.
+                    if 0 <= now - taken < limits.interval:
+                        return Verdict(wait=limits.interval - (now - taken))
+                db.execute("REPLACE INTO turns VALUES (?, ?)", (provider, now))
+            db.execute(_ADD_COUNT, (day, provider, 1, 0))
+            return Verdict()
+
+        return self._change(work, durable=limits.budgeted)
+
+    def add_counts(self, counts: Sequence[Count]) -> None:
+        self._change(lambda db: db.executemany(_ADD_COUNT, counts).rowcount)
+
+    def counts(self, month: str) -> list[Count]:
+        rows = self._rows("SELECT * FROM counts WHERE day BETWEEN ? AND ?", *_days_of(month))
+        return [Count(*row) for row in rows]
+
+    def begin_rest(self, rest: Rest) -> None:
+        def work(db: Connection) -> None:
+            db.execute("DELETE FROM rests WHERE until <= ?", (time.time(),))
+            db.execute(_BEGIN_REST, rest)
+
+        self._change(work)
+
+    def rests(self, *, wait: bool = True) -> list[Rest]:
+        rows = self._rows("SELECT * FROM rests WHERE until > ?", time.time(), wait=wait)
+        return [Rest(*row) for row in rows]
+
+    def end_rests(self, provider: str) -> int:
+        query = "DELETE FROM rests WHERE provider = ? AND until > ?"
+        return self._change(lambda db: db.execute(query, (provider, time.time())).rowcount)
+
+    def close(self) -> None:
+        self._database.close()
+
+
+def _days_of(month: str) -> tuple[str, str]:
+    return f"{month}-01", f"{month}-31"
+
+
+def _attempts(db: Connection, provider: str, days: tuple[str, str]) -> int:
+    return int(db.execute(_ATTEMPTS, (provider, *days)).fetchone()[0])
