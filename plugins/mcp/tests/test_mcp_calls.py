@@ -42,6 +42,7 @@ class Host:
         return {tool.name: tool for tool in (await self.client.list_tools()).tools}
 
     async def until(self, condition):
+        """Gives up before the call's own deadline could end it."""
         await asyncio.to_thread(self.upstream.wait_until, condition, 20)
 
 
@@ -91,7 +92,6 @@ async def test_both_tools_are_listed_as_read_only(host):
 
 
 async def test_the_listed_schemas_are_flat_and_typed(host):
-    """Field case 20."""
     for tool in (await host.tools()).values():
         assert set(tool.input_schema) == {"type", "properties", "required"}
         for schema in tool.input_schema["properties"].values():
@@ -108,7 +108,6 @@ async def test_a_search_gives_text_and_structured_content(host):
 
 
 async def test_slips_reach_the_tool_and_are_not_refused_by_the_sdk(host):
-    """Field case 21."""
     result = await host.call("web_search", {"query": "tides", "time_range": None, "read": "0"})
     assert "About tides" in text(result)
 
@@ -121,7 +120,6 @@ async def test_a_focused_fetch_finds_the_last_line(host):
 
 
 async def test_a_long_page_comes_in_bounded_parts_from_one_download(host):
-    """Field case 11."""
     host.upstream.reply(Reply(body=PAGE))
     parts, arguments = [], {"url": URL}
     while True:
@@ -147,12 +145,21 @@ async def test_an_error_has_its_code_in_the_text(host):
 
 
 async def test_a_cancellation_closes_the_upstream_connection(host):
-    host.upstream.reply(Reply(json=[], delay=200))
+    hung_up = threading.Event()
+
+    def endless():
+        try:
+            while not hung_up.wait(0.02):
+                yield b" "
+        finally:
+            hung_up.set()
+
+    host.upstream.reply(lambda _: Reply(body=endless()))
     call = asyncio.create_task(host.call("web_search", {"queries": ["slow"]}))
     await host.until(lambda: host.upstream.requests)
-    before = host.upstream.open_connections
+    assert not hung_up.is_set()
     call.cancel()
-    await host.until(lambda: host.upstream.open_connections < before)
+    await host.until(hung_up.is_set)
     host.upstream.reply(host.installed.echo)
     assert "About next" in text(await host.call("web_search", {"queries": ["next"]}))
 

@@ -5,6 +5,8 @@ import signal
 import subprocess
 import sys
 
+import pytest
+
 from websearch.testing import Reply
 
 HELLO = {
@@ -47,7 +49,6 @@ def search(query):
 
 
 def test_only_protocol_reaches_standard_output(installed):
-    """Field case 19."""
     with installed.started() as process:
         greet(process)
         assert "About noisy" in ask(process, "tools/call", search("noisy"))["content"][0]["text"]
@@ -69,12 +70,15 @@ def test_the_server_starts_with_a_damaged_config(installed):
         assert not ask(process, "tools/call", search("x"))["isError"]
 
 
-def test_a_line_that_is_not_json_does_not_end_the_server(installed):
+def test_a_line_that_is_not_json_does_not_end_the_server_but_ctrl_c_does(installed, posix_signals):
     with installed.started() as process:
         greet(process)
         print("{not json", file=process.stdin)
         send(process, "ping", id=7)
         assert any(json.loads(line).get("id") == 7 for line in process.stdout)
+        process.send_signal(signal.SIGINT)
+        process.wait(timeout=20)
+        assert "Traceback" not in process.stderr.read()
 
 
 def test_a_provider_installed_and_chosen_meanwhile_serves_the_next_call(installed):
@@ -96,16 +100,9 @@ def test_closing_the_input_ends_the_server_during_a_call(installed, server):
     assert "Traceback" not in errors
 
 
-def test_ctrl_c_ends_the_server_while_it_waits_for_input(installed, posix_signals):
-    with installed.started() as process:
-        greet(process)
-        process.send_signal(signal.SIGINT)
-        process.wait(timeout=20)
-        assert "Traceback" not in process.stderr.read()
-
-
-def test_no_other_command_loads_the_sdk(installed):
-    command = [sys.executable, "-X", "importtime", "-m", "websearch", "search", "tides"]
+@pytest.mark.parametrize("arguments", [["search", "tides"], ["mcp", "--help"]])
+def test_no_other_command_loads_the_sdk(installed, arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "websearch", *arguments]
     done = subprocess.run(command, env=installed.env, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "websearch_mcp._command" in imported

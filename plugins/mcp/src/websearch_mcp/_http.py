@@ -17,6 +17,8 @@ from websearch_mcp._server import ToolServer
 
 _PATH = "/mcp"
 _SHUTDOWN_SECONDS = 2
+# Longer than clients and proxies keep an idle connection, or one may be closed as they reuse it.
+_KEEP_ALIVE_SECONDS = 120
 
 
 def serve_http(listener: socket.socket, token: str) -> None:
@@ -34,6 +36,7 @@ def serve_http(listener: socket.socket, token: str) -> None:
         _requiring(token, app) if token else app,
         ws="none",
         log_level="warning",
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )
     print(f"Serving MCP at http://{host}:{port}{_PATH}", file=sys.stderr, flush=True)
