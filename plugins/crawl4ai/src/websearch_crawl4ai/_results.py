@@ -72,11 +72,7 @@ def page_of(crawled: Crawled, url: str, context: Context[Settings]) -> FetchResu
 
 def page_failure(reason: str, context: Context[Settings]) -> WebError:
     found = _BROWSER_ERROR.search(reason)
-    return WebError(
-        "WEB_PROVIDER_ERROR",
-        f"crawl4ai could not read the page. It said: {context.quote(found[0] if found else reason)}"
-        ". Check the address, or read it with another provider, such as http.",
-    )
+    return context.page_error(found[0] if found else reason)
 
 
 def _content(crawled: Crawled, mode: str) -> tuple[str, Literal["markdown", "html"]]:

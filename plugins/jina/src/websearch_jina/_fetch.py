@@ -13,7 +13,6 @@ _USE_A_KEY = (
     'To use a key, which is billed, run "websearch keys set jina" '
     'or "websearch config set providers.jina.api_key_env JINA_API_KEY".'
 )
-_READ_IT_DIRECTLY = "Read it with another provider, such as http."
 
 
 @frozen(kw_only=True)
@@ -62,7 +61,7 @@ class Jina:
         # A target's failure arrives as a 200, and only a warning gives its status.
         failure = _TARGET_STATUS.search(page.warning or "")
         if page.content is None and not failure:
-            raise context.error(response, detail=page.warning, remedy=_READ_IT_DIRECTLY)
+            raise context.page_error(page.warning)
         return FetchResult(
             url=request.url,
             content=page.content or "",
@@ -104,15 +103,11 @@ def _refusal(response: httpx.Response, context: Context[Settings]) -> WebError:
     """The name tells a refusal of the target from a refusal of the caller."""
     status, name = response.status_code, context.error_field(response, "name")
     if status == 451 or name in ("AbuseAlleviationError", "ParamValidationError"):
-        return context.error(response, code="WEB_INVALID_URL", remedy=_READ_IT_DIRECTLY)
+        return context.error(response, code="WEB_INVALID_URL")
     if name == "AssertionFailureError":
-        message = context.quote(context.error_field(response, "message") or name)
-        return WebError(
-            "WEB_PROVIDER_ERROR",
-            f"jina could not load the page. It said: {message}. Check the address.",
-        )
+        return context.page_error(context.error_field(response, "message"))
     if context.api_key is None and status in (401, 429):
-        first = "Wait, then try again." if status == 429 else _READ_IT_DIRECTLY
+        first = "Wait, then try again." if status == 429 else "Try another fetch provider."
         return context.error(response, remedy=f"{first} {_USE_A_KEY}")
     if status == 402:
         remedy = 'Add tokens, or run "websearch keys remove jina" to read for free.'
