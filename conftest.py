@@ -52,6 +52,9 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     folder.mkdir()
     monkeypatch.setenv("WEBSEARCH_HOME", str(folder))
+    # A client given its own `env` does not see WEBSEARCH_HOME, and falls back on these.
+    for name in ("XDG_CONFIG_HOME", "XDG_STATE_HOME"):
+        monkeypatch.setenv(name, str(tmp_path / "platform"))
     return folder
 
 
