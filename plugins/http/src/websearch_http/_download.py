@@ -1,6 +1,7 @@
 """Reading a reply's body, if it is of a kind and a size that can be used."""
 
 import contextlib
+import io
 from collections.abc import AsyncGenerator
 from typing import cast
 
@@ -33,27 +34,34 @@ async def download(response: httpx.Response, max_pdf_bytes: int) -> Download:
     charset = response.charset_encoding
     length = response.headers.get("content-length", "")
     announced = int(length) if length.isdecimal() else 0
-    body = bytearray()
+    head = b""
     kind: Kind | None = None
     async with chunks_of(response) as chunks:
         try:
-            while len(body) < HEAD_BYTES and (chunk := await anext(chunks, None)) is not None:
-                body += chunk
-            kind = kind_of(declared, bytes(body[:HEAD_BYTES]), charset)
+            while len(head) < HEAD_BYTES and (chunk := await anext(chunks, None)) is not None:
+                head += chunk
+            kind = kind_of(declared, head[:HEAD_BYTES], charset)
             if kind is None:
                 raise _unsupported(declared)
             limit = max_pdf_bytes if kind == "pdf" else MAX_PAGE_BYTES
-            while max(announced, len(body)) <= limit:
-                if (chunk := await anext(chunks, None)) is None:
-                    url, status = str(response.url), response.status_code
-                    return Download(
-                        url=url, status=status, kind=kind, charset=charset, body=bytes(body)
-                    )
-                body += chunk
+            if announced <= limit and (body := await _whole(head, chunks, limit)) is not None:
+                url, status = str(response.url), response.status_code
+                return Download(url=url, status=status, kind=kind, charset=charset, body=body)
         except WebError as error:
             if error.code != "WEB_FETCH_TOO_LARGE":
                 raise
     raise _too_large(kind, declared, max_pdf_bytes)
+
+
+async def _whole(head: bytes, rest: AsyncGenerator[bytes, None], limit: int) -> bytes | None:
+    """None as soon as the body passes the limit."""
+    body = io.BytesIO()
+    body.write(head)
+    async for chunk in rest:
+        body.write(chunk)
+        if body.tell() > limit:
+            return None
+    return body.getvalue()
 
 
 def _unsupported(declared: str) -> WebError:

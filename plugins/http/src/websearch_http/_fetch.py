@@ -32,7 +32,7 @@ class Settings:
         False, description="Fetch only what a site's robots.txt allows for the user agent."
     )
     max_pdf_mb: int = setting(
-        30, description="The largest PDF to download, in MB.", minimum=1, maximum=200
+        30, description="The largest PDF to download, in MB.", minimum=1, maximum=100
     )
     user_agent: str | None = setting(
         None, description="Sent in place of websearch/VERSION.", converter=_header_value

@@ -68,7 +68,7 @@ def _run_reader(pdf: bytes, deadline: float, abandoned: threading.Event) -> list
 
         threading.Thread(target=end_when_due, daemon=True).start()
         output, complaints = process.communicate(pdf)
-    if not output and complaints.strip():
+    if process.returncode == 1 and not output and complaints.strip():
         cause = complaints.decode(errors="replace").strip().splitlines()[-1][:200]
         message = f"The PDF reader did not start: {cause}. Reinstall websearch-http."
         raise WebError("WEB_PROVIDER_ERROR", message)
