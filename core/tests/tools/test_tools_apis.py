@@ -60,7 +60,9 @@ def test_strict_schemas_are_closed_all_required_and_nullable(tools, api):
         validator = jsonschema.Draft202012Validator(schema)
         assert validator.is_valid(nulls | given)
         assert not validator.is_valid(nulls)
-        assert tools.call(function["name"], nulls | given) == tools.call(function["name"], given)
+        reply = tools.call(function["name"], nulls | given)
+        assert not reply.is_error
+        assert reply.text == tools.call(function["name"], given).text
 
 
 def test_the_responses_api_is_told_when_a_schema_is_not_strict(tools):
