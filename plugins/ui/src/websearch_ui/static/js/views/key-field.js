@@ -6,6 +6,7 @@ import { t } from "../language.js";
 import { rowId } from "../order.js";
 import { edit, store } from "../store.js";
 import { button, link } from "./controls.js";
+import { needsKey } from "./status.js";
 
 export function keyField(provider, key) {
   const { id, metadata } = provider;
@@ -19,7 +20,7 @@ export function keyField(provider, key) {
     h(
       "div.field-title",
       {},
-      h("label", { for: input }, t(key.optional ? "key.optional" : "key")),
+      h("label", { for: input }, t(key.optional && !needsKey(provider) ? "key.optional" : "key")),
       metadata.configurationUrl && link(metadata.configurationUrl, t("key.get")),
     ),
     h("input.input", {

@@ -9,6 +9,8 @@ const TONES = { available: "good", broken: "bad", conflict: "bad", "not-loaded":
 
 export const isLoaded = ({ status }) => !["not-loaded", "broken"].includes(status);
 
+export const needsKey = ({ id, reason }) => reason?.startsWith(`${id} has no key.`);
+
 export const labelOf = (id) =>
   store.live.providers.find((each) => each.id === id)?.metadata.label ?? id;
 
@@ -22,11 +24,12 @@ export function statusLine(provider, on) {
 }
 
 /** The core's reasons name commands. Where the form below is the remedy, say that instead. */
-function reason({ id, status, reason: said }) {
+function reason(provider) {
+  const { id, status, reason: said } = provider;
   if (status === "disabled") return t("reason.disabled");
   if (status === "not-loaded") return null;
   if (status !== "unavailable") return said;
-  if (said.startsWith(`${id} has no key.`)) return t("reason.key");
+  if (needsKey(provider)) return t("reason.key");
   const missing = store.live.settings[`providers.${id}`]?.find((setting) =>
     said.startsWith(`${id} has no ${setting.name}.`),
   );
