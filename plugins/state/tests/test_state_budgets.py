@@ -23,6 +23,8 @@ def work(number):
     return outcomes
 
 if __name__ == "__main__":
+    with websearch.Client() as client:
+        client.providers()  # imports once what each forked worker needs
     with multiprocessing.Pool(8) as pool:
         print(json.dumps(collections.Counter(sum(pool.map(work, range(8), 1), []))))
 """

@@ -108,6 +108,28 @@ async def test_a_damaged_file_is_named_left_alone_and_resets_nothing(
     await assert_one_call_is_left(client, refusal)
 
 
+@only_sqlite
+async def test_no_changed_byte_of_a_count_gives_a_spent_budget_back(site, refusal):
+    site.set(daily_budget={"one": 1})
+    async with site.client() as client:
+        await client.search("first")
+    ((page, size),) = site.sql(
+        "SELECT rootpage, page_size FROM sqlite_master, pragma_page_size WHERE name = 'counts'"
+    )
+    whole = site.database.read_bytes()
+    header, row = (
+        range((page - 1) * size, (page - 1) * size + 10),
+        range(page * size - 20, page * size),
+    )
+    for position in [*header, *row]:
+        damaged = bytearray(whole)
+        damaged[position] ^= 1
+        site.database.write_bytes(damaged)
+        async with client:
+            error = await refusal(client.search("second"))
+        assert error.code == "WEB_BUDGET_EXCEEDED" or "is damaged" in error.message
+
+
 @only_posix
 @only_sqlite
 async def test_deleting_the_file_starts_all_running_clients_again_together(site, refusal):

@@ -3,6 +3,7 @@
 import json
 import stat
 import sys
+import zlib
 from datetime import UTC, datetime
 
 import pytest
@@ -52,10 +53,12 @@ async def test_version_1_in_sqlite(site, used):
         "cache_size": "bytes",
         "claims": "key until",
         "counts": "day provider attempts failures",
+        "months": "month checksum",
         "rests": "provider account until code",
         "turns": "provider taken",
     }
     assert site.sql("SELECT * FROM counts") == [("2031-03-04", "one", 2, 1)]
+    assert site.sql("SELECT * FROM months") == [("2031-03", 2 * zlib.crc32(b"2031-03-04 one"))]
     assert site.sql("SELECT provider, code FROM rests") == [("one", "WEB_PROVIDER_QUOTA")]
     ((value,),) = site.sql("SELECT value FROM cache")
     assert json.loads(value) == {"stored": pytest.approx(1930348800, abs=60), "result": RESULT}

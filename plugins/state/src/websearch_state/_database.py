@@ -76,7 +76,7 @@ class Database:
         (version,) = self._connection.execute("PRAGMA user_version").fetchone()
         if version != FORMAT_VERSION:
             raise (
-                unknown_version(self.name, version) if version > 0 else self._damaged("no version")
+                unknown_version(self.name, version) if version > 0 else self.damaged("no version")
             )
         return work(self._connection)
 
@@ -100,7 +100,7 @@ class Database:
             _create(self._path.resolve(), self._schema)
         found = self._path.stat()
         if not found.st_size:  # SQLite would take it for a new database, with every budget unspent
-            raise self._damaged("it is empty")
+            raise self.damaged("it is empty")
         self._connection, self._inode = _connect(f"{self._path.as_uri()}?mode=rw"), found.st_ino
 
     def close(self) -> None:
@@ -120,13 +120,13 @@ class Database:
         if _code(error) in _BUSY:
             return StoreError(f"{self.name} is locked by another program. Close that program.")
         if _code(error) in _DAMAGED:
-            return self._damaged(str(error))
+            return self.damaged(str(error))
         return StoreError(
             f"{self.name} cannot be used: {getattr(error, 'strerror', None) or error}. "
             "Check that the disk has free space and that the folder can be written."
         )
 
-    def _damaged(self, detail: str) -> StoreError:
+    def damaged(self, detail: str) -> StoreError:
         return StoreError(
             f"{self.name} is damaged ({detail}). Restore it from a backup, or delete it, "
             "which starts every budget again from zero."

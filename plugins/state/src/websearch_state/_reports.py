@@ -12,17 +12,11 @@ from websearch_state._gate import budget_spent, budget_unknown, limits_of
 from websearch_state._rests import describe
 from websearch_state._session import Session
 from websearch_state._settings import Settings
-from websearch_state._store import Count, StoreError
+from websearch_state._store import Count, StoreError, total
 
 _PERIODS = {"monthly": "this month", "daily": "today"}
 _PATIENCE_SECONDS = 2
 _PATIENCE_ON_A_LOOP_SECONDS = 0.1
-
-
-def _sum(counts: list[Count], provider: str, period: str, day: str) -> tuple[int, int]:
-    """Attempts and failures."""
-    days = [c for c in counts if c.provider == provider and (period == "monthly" or c.day == day)]
-    return sum(c.attempts for c in days), sum(c.failures for c in days)
 
 
 def _counts(session: Session, day: str) -> list[Count]:
@@ -47,7 +41,7 @@ async def meters(session: Session, settings: Settings) -> list[Meter]:
 def _meters_of(provider: str, settings: Settings, counts: list[Count], day: str) -> Iterator[Meter]:
     limits = limits_of(settings, provider)
     for period, when in _PERIODS.items():
-        attempts, failures = _sum(counts, provider, period, day)
+        attempts, failures = total(counts, provider, period, day)
         resets_at = reset_after(day, period)
         if (budget := getattr(limits, period)) is not None:
             yield Meter(
@@ -85,10 +79,8 @@ def notices(session: Session, settings: Settings, accounts: Mapping[str, str]) -
     else:
         for provider in budgeted:
             limits = limits_of(settings, provider)
-            for period in reversed(_PERIODS):  # the one that resets later has the last word
-                budget = getattr(limits, period)
-                if budget is not None and _sum(counts, provider, period, day)[0] >= budget:
-                    lines[provider] = budget_spent(provider, period, limits, day).message
+            if period := limits.spent(counts, provider, day):
+                lines[provider] = budget_spent(provider, period, limits, day).message
     resting = (session.rests.of(provider, account) for provider, account in accounts.items())
     return lines | {rest.provider: describe(rest) for rest in resting if rest}
 

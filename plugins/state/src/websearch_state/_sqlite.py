@@ -1,6 +1,7 @@
 """The store in SQLite, for the processes of one machine."""
 
 import time
+import zlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from sqlite3 import Connection
@@ -15,6 +16,7 @@ CREATE TABLE counts (
     day TEXT, provider TEXT, attempts INTEGER NOT NULL, failures INTEGER NOT NULL,
     PRIMARY KEY (day, provider)
 ) WITHOUT ROWID;
+CREATE TABLE months (month TEXT PRIMARY KEY, checksum INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TABLE turns (provider TEXT PRIMARY KEY, taken REAL NOT NULL) WITHOUT ROWID;
 CREATE TABLE rests (
     provider TEXT, account TEXT, until REAL NOT NULL, code TEXT NOT NULL,
@@ -36,11 +38,14 @@ _ADD_COUNT = """
 INSERT INTO counts VALUES (?, ?, ?, ?) ON CONFLICT (day, provider) DO UPDATE
 SET attempts = attempts + excluded.attempts, failures = failures + excluded.failures
 """
+_ADD_CHECKSUM = """
+INSERT INTO months VALUES (?, ?) ON CONFLICT (month) DO UPDATE
+SET checksum = checksum + excluded.checksum
+"""
 _BEGIN_REST = """
 INSERT INTO rests VALUES (?, ?, ?, ?) ON CONFLICT (provider, account) DO UPDATE
 SET until = excluded.until, code = excluded.code WHERE excluded.until > until
 """
-_ATTEMPTS = "SELECT total(attempts) FROM counts WHERE provider = ? AND day BETWEEN ? AND ?"
 
 
 class SqliteStore:
@@ -114,11 +119,9 @@ class SqliteStore:
 
     def admit(self, provider: str, day: str, limits: Limits) -> Verdict:
         def work(db: Connection) -> Verdict:
-            for period, budget, days in (
-                ("monthly", limits.monthly, _days_of(day[:7])),
-                ("daily", limits.daily, (day, day)),
-            ):
-                if budget is not None and _attempts(db, provider, days) >= budget:
+            if limits.budgeted:
+                counts = self._checked_counts(db, day[:7])
+                if period := limits.spent(counts, provider, day):
                     return Verdict(spent=period)
             if limits.interval:
                 now = time.time()
@@ -129,17 +132,32 @@ class SqliteStore:
                     if 0 <= now - taken < limits.interval:
                         return Verdict(wait=limits.interval - (now - taken))
                 db.execute("REPLACE INTO turns VALUES (?, ?)", (provider, now))
-            db.execute(_ADD_COUNT, (day, provider, 1, 0))
+            _add_counts(db, [Count(day, provider, 1, 0)])
             return Verdict()
 
         return self._change(work, durable=limits.budgeted)
 
     def add_counts(self, counts: Sequence[Count]) -> None:
-        self._change(lambda db: db.executemany(_ADD_COUNT, counts).rowcount)
+        self._change(lambda db: _add_counts(db, counts))
 
     def counts(self, month: str) -> list[Count]:
-        rows = self._rows("SELECT * FROM counts WHERE day BETWEEN ? AND ?", *_days_of(month))
-        return [Count(*row) for row in rows]
+        def work(db: Connection) -> list[Count]:
+            db.execute("BEGIN")
+            with db:
+                return self._checked_counts(db, month)
+
+        return [] if self._database.is_absent() else self._database.run(work)
+
+    def _checked_counts(self, db: Connection, month: str) -> list[Count]:
+        """SQLite would not notice a changed byte, which could leave a spent budget unspent."""
+        days = f"{month}-01", f"{month}-31"
+        rows = db.execute("SELECT * FROM counts WHERE day BETWEEN ? AND ?", days).fetchall()
+        counts = [Count(*row) for row in rows]
+        saved = db.execute("SELECT checksum FROM months WHERE month = ?", [month]).fetchone()
+        are_numbers = all(type(c.attempts) is type(c.failures) is int for c in counts)
+        if not are_numbers or (saved or (0,)) != (sum(map(_checksum, counts)),):
+            raise self._database.damaged("its counts do not match their checksum")
+        return counts
 
     def begin_rest(self, rest: Rest) -> None:
         def work(db: Connection) -> None:
@@ -160,9 +178,11 @@ class SqliteStore:
         self._database.close()
 
 
-def _days_of(month: str) -> tuple[str, str]:
-    return f"{month}-01", f"{month}-31"
+def _checksum(count: Count) -> int:
+    """A month's is the sum of these, so it can be kept up without reading the month."""
+    return count.attempts * zlib.crc32(f"{count.day} {count.provider}".encode())
 
 
-def _attempts(db: Connection, provider: str, days: tuple[str, str]) -> int:
-    return int(db.execute(_ATTEMPTS, (provider, *days)).fetchone()[0])
+def _add_counts(db: Connection, counts: Sequence[Count]) -> None:
+    db.executemany(_ADD_COUNT, counts)
+    db.executemany(_ADD_CHECKSUM, [(count.day[:7], _checksum(count)) for count in counts])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 FORMAT_VERSION = 1
+PERIODS = ("monthly", "daily")
 
 
 class StoreError(Exception):
@@ -21,6 +22,12 @@ class Count(NamedTuple):
     provider: str
     attempts: int
     failures: int
+
+
+def total(month: Sequence[Count], provider: str, period: str, day: str) -> tuple[int, int]:
+    """Attempts and failures."""
+    days = [c for c in month if c.provider == provider and (period == "monthly" or c.day == day)]
+    return sum(c.attempts for c in days), sum(c.failures for c in days)
 
 
 class Rest(NamedTuple):
@@ -42,6 +49,14 @@ class Limits(NamedTuple):
     @property
     def budgeted(self) -> bool:
         return self.monthly is not None or self.daily is not None
+
+    def spent(self, month: Sequence[Count], provider: str, day: str) -> str | None:
+        """Which budget is spent. If both are, the one that resets later."""
+        for period in PERIODS:
+            budget = getattr(self, period)
+            if budget is not None and total(month, provider, period, day)[0] >= budget:
+                return period
+        return None
 
 
 class Verdict(NamedTuple):
