@@ -1,15 +1,41 @@
 """HTML to the Markdown of what a person came to the page for."""
 
-import contextlib
+import html as html_text
+import re
 
 import attrs
 import turbohtml
+from turbohtml import Document, Element
+
+from websearch import WebError
+
+from ._code import simplify_code, simplify_formulas
+from ._content import main_content
+from ._hidden import place_streamed_parts, remove_hidden, remove_never_read
+from ._markdown import render
+from ._metadata import declared_text, kind_of, title_of
+from ._outline import measured
 
 __all__ = ["Extracted", "extract"]
+
+MAX_ELEMENTS = 250_000
+# Text of fewer bytes than this may be a shell around the real content.
+_LITTLE = 250
+_MOUNT_POINTS = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, app-root, [ng-app]"
+_ASKS_FOR_SCRIPTS = re.compile(
+    r"(?:enabl|requir|need|turn on|activ|without)\w* .{0,30}javascript"
+    r"|javascript.{0,30}(?:required|enable|disabled|aktiv)|^\W*loading\b.{0,30}$",
+    re.IGNORECASE,
+)
 
 
 @attrs.frozen
 class Extracted:
+    """`whole_page`: no main content was found, so `markdown` is all of the page.
+
+    `needs_javascript`: the page has next to no text until its scripts run.
+    """
+
     markdown: str
     title: str | None
     whole_page: bool
@@ -17,22 +43,76 @@ class Extracted:
 
 
 def extract(html: str | bytes, url: str, *, charset: str | None = None) -> Extracted:
-    try:
-        document = turbohtml.parse(html, encoding=charset if isinstance(html, bytes) else None)
-    except LookupError:
-        document = turbohtml.parse(html)
-    title = document.select_one("title")
-    scripted = document.select_one("script") is not None
-    with contextlib.suppress(ValueError):
-        document.resolve_links(url)
-    document.remove("head, script, style, svg, template")
-    whole = document.to_markdown()
-    document.remove("nav, footer, aside, [hidden], [style*='display:none']")
-    markdown = document.to_markdown()
-    too_little = len(markdown) < min(200, len(whole) / 5)
-    return Extracted(
-        whole if too_little else markdown,
-        title.text if title else None,
-        too_little,
-        scripted and not whole,
+    """`charset` is that of the Content-Type header. Raises WebError for a page past the limits."""
+    document = _parse(html, charset)
+    title, kind, base = title_of(document), kind_of(document, url), document.base_url(url)
+    body = _readable_body(document)
+    remove_hidden(body)
+    simplify_code(body)
+    content = main_content(body, kind, url)
+    kept, markdown = content.text, render(content.element, base)
+    if kept >= _LITTLE:
+        return Extracted(markdown, title, whole_page=False, needs_javascript=False)
+    del document, body, content  # so that two trees are never held at once
+    return _second_look(_parse(html, charset), base, Extracted(markdown, title, False, False), kept)
+
+
+def _second_look(document: Document, base: str, first: Extracted, kept: int) -> Extracted:
+    """Little was kept. Either the page is short, or its text is elsewhere, or scripts bring it."""
+    declared = declared_text(document)
+    if len(declared) > max(_LITTLE, 2 * kept):
+        return attrs.evolve(first, markdown=render(_as_body(declared), base))
+
+    scripted = document.select_one('script:not([type*="json"])') is not None
+    body = _readable_body(document)
+    remove_hidden(body, spare_prose=max(_LITTLE, 3 * kept))
+    simplify_code(body)
+    if measured(body).prose >= max(_LITTLE, 3 * kept):
+        return attrs.evolve(first, markdown=render(body, base), whole_page=True)
+
+    needs_javascript = scripted and kept < _LITTLE and _is_shell(body)
+    if not kept and (whole := render(body, base)):
+        return Extracted(whole, first.title, not needs_javascript, needs_javascript)
+    return attrs.evolve(first, needs_javascript=needs_javascript)
+
+
+def _is_shell(body: Element) -> bool:
+    texts = [" ".join(text.split()) for text in body.stripped_strings]
+    return (
+        not texts
+        or any(_ASKS_FOR_SCRIPTS.search(text) for text in texts)
+        or any(not any(mount.stripped_strings) for mount in body.select(_MOUNT_POINTS))
     )
+
+
+def _parse(html: str | bytes, charset: str | None = None) -> Document:
+    try:
+        document = turbohtml.parse(
+            html, encoding=charset if isinstance(html, bytes) else None, positions=False
+        )
+    except LookupError:  # browsers ignore a charset that they do not know
+        return _parse(html)
+    if document.xpath("count(//*) > $most", most=MAX_ELEMENTS):
+        raise WebError(
+            "WEB_FETCH_TOO_LARGE",
+            f"The page has more than {MAX_ELEMENTS:,} elements, which is too many to read.",
+        )
+    return document
+
+
+def _readable_body(document: Document) -> Element:
+    body = document.select_one("body, frameset") or Element("body")
+    place_streamed_parts(body)
+    simplify_formulas(body)
+    remove_never_read(body)
+    return body
+
+
+def _as_body(text: str) -> Element:
+    if "</" not in text:
+        lines = html_text.unescape(text).splitlines()
+        text = "".join(f"<p>{html_text.escape(line)}</p>" for line in lines)
+    body = _readable_body(_parse(text))
+    remove_hidden(body)
+    simplify_code(body)
+    return body

@@ -1,0 +1,135 @@
+"""Dropping what a tag, a role or a word in a class or id marks as the site's furniture.
+
+Sites also use these words for layout ("content-with-sidebar", "text-widget"). So a mark is
+believed only if all that it marks on the page is not too much of what there is to read.
+"""
+
+import re
+from collections import Counter
+
+from ._metadata import Kind
+from ._outline import HEADINGS, Box, words
+
+_ROLES = words(
+    """navigation banner contentinfo complementary dialog alertdialog search menu menubar toolbar
+    tooltip"""
+)
+_COMMENTS = words("comment comments disqus reply replies")
+_STRONG = _COMMENTS | words(
+    """<nav> <footer> <aside> <dialog> <noscript> <header> [role]
+    nav navbar navigation menu submenu megamenu breadcrumb breadcrumbs footer masthead sidebar
+    pagination pager toolbar skip cookie cookies consent gdpr modal popup drawer
+    share sharing social newsletter subscribe signup login respond byline signature
+    related recommended recommendations trending popular advert advertisement sponsored
+    cart minicart upsell reviews"""
+)
+_WEAK = words(
+    """<button> <label> <legend> <form> <figcaption> [aria-hidden]
+    overlay subscription promo ad ads banner widget cta rail latest gallery toc tags
+    author meta date timestamp caption credit attribution badge count disclaimer
+    form search filter filters facet facets dropdown tooltip feedback btn button actions loading"""
+)
+# The share of the page past which a mark is not believed.
+_STRONG_SHARE, _WEAK_SHARE = 0.7, 0.3
+_PARTS_OF_POSTS = _COMMENTS | words("author byline date meta attribution")
+_AROUND_POSTS = words("joined extras notice reactions stats rank postedit")
+# These often outweigh the article or the product that they are about.
+_OPINIONS = words("comment reviews")
+
+# Classes that tell a state, a subject or a style rule, rather than what the element is.
+_NOT_A_NAME = re.compile(r"(?:has|no|with|is|tag|category|author)-|elementor-widget|[^\[:]*[\[:]")
+_WORD = re.compile(r"[A-Z]?[a-z]+\d*|[A-Z]+(?![a-z])")
+_LONGEST_NAMES = 1000
+_NOTES = "[class*=note], [class*=callout], [class*=admonition], [class*=aside--], [role=note]"
+
+Marks = frozenset[str]
+
+
+def drop_boilerplate(root: Box, kind: Kind, headline: Box | None) -> list[Box]:
+    """Returns the remaining boxes, measured."""
+    wanted = _STRONG | _WEAK
+    if kind is Kind.FORUM:
+        wanted = (wanted - _PARTS_OF_POSTS) | _AROUND_POSTS
+    marked = _marked(root, wanted)
+    for box in headline.lineage() if headline else ():
+        if box is headline or box.weight > 0.15 * root.weight:
+            marked.pop(box, None)
+    certain = _OPINIONS if kind in (Kind.ARTICLE, Kind.PRODUCT) else frozenset()
+    _drop_believed(root, marked, wanted & _STRONG, _STRONG_SHARE, certain)
+    root.measure()
+    _drop_believed(root, marked, wanted - _STRONG, _WEAK_SHARE, certain)
+    return root.measure()
+
+
+def _marked(root: Box, wanted: Marks) -> dict[Box, Marks]:
+    tags = {mark.strip("<>"): mark for mark in wanted if mark.startswith("<")}
+    known: dict[str, Marks] = {}
+
+    def marks_in(names: str) -> Marks:
+        names = names[:_LONGEST_NAMES]
+        if names not in known:
+            own = " ".join(name for name in names.split() if not _NOT_A_NAME.match(name))
+            found = wanted.intersection(map(str.lower, _WORD.findall(own)))
+            known[names] = frozenset("comment" if word in _COMMENTS else word for word in found)
+        return known[names]
+
+    marked = {}
+    for box in root.walk():
+        attr = box.element.attr
+        marks = marks_in(attr("class") or "")
+        if (name := attr("id")) and marks_in(name) and not _is_named_for_subject(box, name):
+            marks |= marks_in(name)
+        if box.tag in tags:
+            marks |= {tags[box.tag]}
+        if attr("role") in _ROLES:
+            marks |= {"[role]"}
+        if attr("aria-hidden") == "true":
+            marks |= {"[aria-hidden]"}
+        if marks and not _belongs_to_text(box):
+            marked[box] = marks
+    return marked
+
+
+def _is_named_for_subject(box: Box, name: str) -> bool:
+    """The id of a manual's section or entry is made from its title, which may be "Cookies"."""
+    if box.tag in HEADINGS or box.tag in ("dt", "tr"):
+        return True
+    is_section = box.tag == "section" or box.element.has_class("section")
+    return (is_section and name not in _COMMENTS) or "." in name or len(_WORD.findall(name)) > 4
+
+
+def _belongs_to_text(box: Box) -> bool:
+    element = box.element
+    match box.tag:
+        case "header":
+            return element.closest("article, main, section") is not None
+        case "aside":
+            return element.matches(_NOTES)
+        case "button":  # the question of a folded answer
+            opens_panel = box.text > 20 and "aria-controls" in element.attrs
+            return opens_panel or element.closest("h2, h3, h4, h5, dt") is not None
+        case "code":
+            return True
+    # Words in the middle of a sentence.
+    in_sentence = box.block is not None and box.block.tag == "p" and box.block.own > box.text
+    return in_sentence and element.attr("aria-hidden") != "true" and box.text < 50
+
+
+def _drop_believed(
+    root: Box, marked: dict[Box, Marks], marks: Marks, share: float, certain: Marks
+) -> None:
+    covered: Counter[str] = Counter()
+    within: dict[Box | None, Marks] = {root: frozenset()}
+    outermost = []
+    for box in root.walk():
+        outer = within[box.parent]
+        if box in marked and (fresh := (marked[box] & marks) - outer):
+            outermost.append((box, fresh))
+            outer |= fresh
+            for mark in fresh:
+                covered[mark] += round(box.weight)
+        within[box] = outer
+    believed = certain | {mark for mark, size in covered.items() if size < share * root.weight}
+    for box, fresh in outermost:
+        if fresh & believed:
+            box.drop()

@@ -1,0 +1,72 @@
+"""Code blocks and formulas as their authors typed them, freed from their typesetting."""
+
+import re
+from itertools import islice
+
+from turbohtml import Element, Text
+
+_GUTTER_CELLS = "td:is(.linenos, .gutter, .rouge-gutter, .blob-num), .lntd:first-child"
+_NOT_CODE = """button, .linenos, .lineno, .line-numbers-rows, .lnt, .ln, .linenumber, .gutter,
+    .hljs-ln-numbers, [data-nosnippet], [aria-hidden=true][class*=number i]"""
+_LINES = "div, p, li, tr, .line, .code-line, .token-line, [data-line]"
+_LANGUAGE = re.compile(
+    r"(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush: ?|sourceCode )"
+    r"([\w+#-]{1,20})(?![^\s;])"
+)
+_NO_LANGUAGE = frozenset({"auto", "default", "none", "plain", "plaintext", "text", "undefined"})
+
+
+def simplify_code(body: Element) -> None:
+    """Leaves each block as <pre><code class="language-…">text</code></pre>."""
+    for element in body.select('code[style*="white-space"], code:has(> br), code:has(> .line)'):
+        if element.closest("pre") is None and "\n" in _text(element):
+            element.tag = "pre"
+    body.remove(_GUTTER_CELLS)
+    for block in body.select("pre"):
+        if block.closest("body") is None:  # it was inside another block
+            continue
+        language = _language(block)
+        block.remove(_NOT_CODE)
+        code = Element("code", {"class": f"language-{language}"} if language else None)
+        code.text = _text(block)
+        # Inside <code>, the block would be written as a span.
+        if isinstance(block.parent, Element) and block.parent.tag == "code":
+            block.parent.tag = "div"
+        block.replace_with(Element("pre", None, [code]) if code.text.strip() else Text(""))
+
+
+def simplify_formulas(body: Element) -> None:
+    """Puts its TeX in place of a formula, whose glyphs would run together: x² as "x2"."""
+    for formula in body.select('math, script[type^="math/tex"]'):
+        source = formula if formula.tag == "script" else formula.select_one("[encoding*=tex]")
+        tex = source.text if source else formula.attr("alttext")
+        if tex and formula.closest("body"):
+            typeset = formula.closest(".katex, .mwe-math-element, mjx-container") or formula
+            typeset.replace_with(Element("code", None, [Text(f"${' '.join(tex.split())}$")]))
+
+
+def _text(block: Element) -> str:
+    lines = set(block.select(_LINES))
+    parts = ["\n"]
+    for node in block.descendants:
+        if type(node) is Text:
+            parts.append(node.data)
+        elif type(node) is Element and (
+            node.tag == "br" or (node in lines and not parts[-1].endswith("\n"))
+        ):
+            parts.append("\n")
+    return "".join(parts).replace("\xa0", " ").lstrip("\n").rstrip()
+
+
+def _language(block: Element) -> str | None:
+    for element in (block.find("code"), block, *islice(block.ancestors, 2)):
+        if isinstance(element, Element):
+            stated = (
+                element.attr("data-language")
+                or element.attr("data-lang")
+                or element.attr("language")
+            )
+            names = f"language-{stated}" if stated else element.attr("class") or ""
+            if (match := _LANGUAGE.search(names)) and match[1].lower() not in _NO_LANGUAGE:
+                return match[1].lower()
+    return None

@@ -1,0 +1,113 @@
+"""Choosing the part of the page that a person came for."""
+
+from collections.abc import Mapping
+
+from turbohtml import Element, Node
+
+from ._boilerplate import drop_boilerplate
+from ._clutter import card_grids, drop_link_lists, drop_repeats
+from ._metadata import Kind
+from ._outline import HEADINGS, Box, outline
+
+# Parts of a text, which never stand for the whole of it.
+_PASSAGES = HEADINGS | {
+    "p",
+    "ul",
+    "ol",
+    "li",
+    "dl",
+    "dd",
+    "pre",
+    "blockquote",
+    "table",
+    "tbody",
+    "tr",
+}
+# What a byte of links, and a byte of any text, count against a byte of prose.
+_COSTS = {Kind.ARTICLE: (0.5, 0.15), Kind.PRODUCT: (0.5, 0.3)}
+_USUAL_COSTS = (0.1, 0.05)
+# The prose that may be left outside an article's body: about a standfirst and a byline.
+_LEAD_IN = 300
+
+
+def main_content(body: Element, kind: Kind, url: str) -> Box:
+    """Prunes the page, and returns the box that holds its content, measured."""
+    box_of = outline(body)
+    page = box_of[body]
+    page.measure()
+    main = _main_landmark(page, box_of)
+    headline = _headline(main, box_of) or _headline(page, box_of)
+    boxes = drop_boilerplate(main, kind, headline)
+
+    if kind is not Kind.FORUM and (grids := card_grids(boxes)):
+        has_subject = kind in (Kind.ARTICLE, Kind.PRODUCT)
+        other_prose = main.prose - sum(grid.prose for grid in grids)
+        if sum(grid.text for grid in grids) > (4 if has_subject else 1) * other_prose:
+            kind = Kind.LISTING
+        elif has_subject:
+            for grid in grids:
+                grid.drop()
+            boxes = main.measure()
+
+    content = main if kind is Kind.LISTING else _densest(boxes, kind)
+    is_technical = content.element.find("pre") is not None
+    # In manuals, and in what a page itself calls main, lists of links are often the point.
+    keeps_links = kind is Kind.LISTING or (
+        kind is Kind.OTHER and (is_technical or main is not page)
+    )
+    if not keeps_links and content.prose > content.text / 4:
+        drop_link_lists(content, url)
+        content.measure()
+    if kind is Kind.FORUM or not (kind is Kind.ARTICLE or is_technical):
+        drop_repeats(content)
+    content.measure()
+    if headline and content.text and content.element not in headline.element.ancestors:
+        content.element.insert(0, headline.element)
+    return content
+
+
+def _main_landmark(page: Box, box_of: Mapping[Node | None, Box]) -> Box:
+    """The page's <main>, unless that is nearly empty."""
+    landmarks = (box_of[element] for element in page.element.select("main, [role=main]"))
+    main = max(landmarks, key=lambda box: box.weight, default=page)
+    return main if main.weight >= min(0.3 * page.weight, 1000) else page
+
+
+def _headline(root: Box, box_of: Mapping[Node | None, Box]) -> Box | None:
+    """The first <h1> that is not a link, as the site's name and a teaser are."""
+    boxes = (box_of[element] for element in root.element.select("h1"))
+    found = (box for box in boxes if box.text and not box.linked)
+    return next((box for box in found if not box.element.closest("nav, footer, aside")), None)
+
+
+def _densest(boxes: list[Box], kind: Kind) -> Box:
+    """The box with the most prose for the least of anything else."""
+    main = boxes[0]
+    per_link, per_text = _COSTS.get(kind, _USUAL_COSTS)
+    best = max(
+        (box for box in reversed(boxes) if box.prose and _is_container(box) and not box.block),
+        key=lambda box: box.prose - per_link * box.linked - per_text * box.text,
+        default=main,
+    )
+    if best.prose < main.text / 5:  # prose is not what this page is made of
+        return main
+    if kind is Kind.ARTICLE:
+        most = max(0.8 * best.prose, best.prose - _LEAD_IN)
+        while inner := [box for box in best.children if box.prose >= most and _is_container(box)]:
+            best = inner[0]
+    return _with_code_and_tables(best, main)
+
+
+def _is_container(box: Box) -> bool:
+    return bool(box.children) and box.tag not in _PASSAGES
+
+
+def _with_code_and_tables(best: Box, main: Box) -> Box:
+    """Widens the choice to take in code or data right beside it, however short."""
+    parent = best.parent
+    if best is main or parent is None:
+        return best
+    beside = (box for box in parent.children if box is not best and box.text)
+    if any(box.tag == "pre" or box.element.find(["pre", "th"]) for box in beside):
+        return parent
+    return best

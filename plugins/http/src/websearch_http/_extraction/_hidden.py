@@ -1,0 +1,90 @@
+"""What a visitor never sees or reads, as far as the markup alone can tell."""
+
+import re
+
+from turbohtml import Element
+
+from ._outline import outline
+
+_NEVER_READ = """script, style, template, title, svg, canvas, iframe, object, video, audio, noembed,
+    select, datalist, textarea, input, rp, .material-icons, .material-symbols-outlined"""
+_CONSENT_DIALOGS = """body > div:is([id*=onetrust], [id*=cookiebot i], [id*=cookie i][id*=consent i],
+    [id*=usercentrics], [id*=didomi])"""
+_SUSPECTS = """[hidden], [style*=none i], [style*=hidden i], [style*=opacity], [style*=font-size],
+    [class*=hid i], [class*=sr-], [class*=screen i], .d-none, dialog"""
+_NOT_SHOWN = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+_NO_SIZE = re.compile(r"(?<![\w-])(?:font-size|opacity)\s*:\s*0[a-z]*\s*(?:[;!]|$)")
+_HIDING_CLASSES = frozenset({"hidden", "hide", "is-hidden", "d-none"})
+_SHOWN_ON_WIDE_SCREENS = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table|contents)")
+_FOR_SCREEN_READERS = re.compile(
+    r"\bsr-(?:only|text)|screen-?reader|visually-?hidden|hidden-(?:visually|accessible)|offscreen",
+    re.IGNORECASE,
+)
+_PANELS = """[role=tabpanel], [role=region], [hidden=until-found], .tab-pane, [class*=accordion i],
+    [class*=faq i]"""
+
+
+def place_streamed_parts(body: Element) -> None:
+    """React sends late parts of a page hidden at its end, for a script to move to their slots."""
+    slots = {(slot.attr("id") or "")[2:]: slot for slot in body.select('template[id*=":"]')}
+    for part in body.select('body > div[hidden][id^="S:"]'):
+        del part.attrs["hidden"]
+        slot = slots.pop((part.attr("id") or "")[2:], None)
+        if slot is not None and part not in slot.ancestors:
+            slot.replace_with(part)
+
+
+def remove_never_read(body: Element) -> None:
+    body.remove(f"{_NEVER_READ}, {_CONSENT_DIALOGS}")
+
+
+def remove_hidden(body: Element, *, spare_prose: int | None = None) -> None:
+    """Keeps tabs and folded answers, which one click shows.
+
+    With `spare_prose`, if less prose than that is visible, the hidden elements that hold most of
+    the rest stay too: such a page is waiting for a script to reveal it.
+    """
+    panels = {control.attr("aria-controls") for control in body.select("[aria-controls]")} - {None}
+    hidden = [
+        element
+        for element in body.select(_SUSPECTS)
+        if _is_hidden(element) and element.attr("id") not in panels and not element.matches(_PANELS)
+    ]
+    if spare_prose and hidden:
+        box_of = outline(body)
+        box_of[body].measure()
+        least = max(spare_prose, box_of[body].prose / 3)
+        hidden = [
+            element
+            for element in hidden
+            if box_of[element].prose < least
+            and not (box_of[element].text > least and element.select_one("main, h1"))
+        ]
+    for element in hidden:
+        element.extract()
+
+
+def _is_hidden(element: Element) -> bool:
+    style, names = element.attr("style") or "", element.attr("class") or ""
+    if "hidden" in element.attrs or _NOT_SHOWN.search(style):
+        return True
+    if element.tag == "dialog" and "open" not in element.attrs:
+        return True
+    # Around other elements, or with a movement, these are tricks of layout and animation.
+    if _NO_SIZE.search(style) and "transform" not in style and element.find() is None:
+        return True
+    if _FOR_SCREEN_READERS.search(names):
+        return not _speaks_for_neighbour(element)
+    return not _HIDING_CLASSES.isdisjoint(names.split()) and not _SHOWN_ON_WIDE_SCREENS.search(
+        names
+    )
+
+
+def _speaks_for_neighbour(element: Element) -> bool:
+    """A price is often drawn in pieces marked aria-hidden, and spelled out beside them."""
+    return any(
+        isinstance(node, Element)
+        and node.attr("aria-hidden") == "true"
+        and any(node.stripped_strings)
+        for node in (element.previous_sibling, element.next_sibling)
+    )

@@ -1,0 +1,80 @@
+"""What a page says about itself in its address, JSON-LD, microdata and Open Graph."""
+
+import enum
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from turbohtml import Document
+
+
+class Kind(enum.Enum):
+    ARTICLE = enum.auto()
+    FORUM = enum.auto()
+    LISTING = enum.auto()
+    PRODUCT = enum.auto()
+    OTHER = enum.auto()
+
+
+_FORUM_ADDRESS = re.compile(
+    r"forum|//(?:community|discuss\w*)\.|viewtopic|showthread|/item\?id="
+    r"|/(?:threads?|comments|discussions?|boards|t)/|/(?:topic|questions|issues|pull)/\d"
+)
+_PRODUCTS = frozenset({"Product", "ProductGroup", "og:product"})
+_ARTICLES = frozenset({"NewsArticle", "ReportageNewsArticle", "BlogPosting"})
+
+
+def kind_of(document: Document, url: str) -> Kind:
+    types = _declared_types(document)
+    if types & {"DiscussionForumPosting", "QAPage"}:
+        return Kind.FORUM
+    if _FORUM_ADDRESS.search(url) and not types & (_PRODUCTS | _ARTICLES):
+        return Kind.FORUM
+    if types & {"CollectionPage", "og:product.group"}:
+        return Kind.LISTING
+    if types & _ARTICLES:
+        return Kind.ARTICLE
+    if types & _PRODUCTS:
+        return Kind.PRODUCT
+    return Kind.ARTICLE if types & {"Article", "og:article"} else Kind.OTHER
+
+
+def title_of(document: Document) -> str | None:
+    for selector in ("title:not(svg *)", 'meta[property="og:title"]', "h1"):
+        element = document.select_one(selector)
+        if element and (words := (element.attr("content") or element.text).split()):
+            return " ".join(words)
+    return None
+
+
+def declared_text(document: Document) -> str:
+    """The longest article or post in the JSON-LD. It may be plain text or HTML."""
+    texts = (item.get(key) for item in _json_ld(document) for key in ("articleBody", "text"))
+    return max((text for text in texts if isinstance(text, str)), key=len, default="")
+
+
+def _declared_types(document: Document) -> set[str]:
+    types = set()
+    for item in _json_ld(document):
+        names = item.get("@type")
+        types.update(map(str, names if isinstance(names, list) else [names]))
+    # A type that many items on the page have is theirs, not the page's.
+    items = Counter(element.attr("itemtype") or "" for element in document.select("[itemtype]"))
+    types.update(
+        name.rpartition("/")[2] for name, count in items.items() if count < 4 or "Forum" in name
+    )
+    if element := document.select_one('meta[property="og:type"]'):
+        types.add(f"og:{element.attr('content')}".lower())
+    return types
+
+
+def _json_ld(document: Document) -> Iterator[dict[str, Any]]:
+    stack: list[Any] = document.json_ld()
+    while stack:
+        item = stack.pop()
+        if isinstance(item, list):
+            stack += item
+        elif isinstance(item, dict):
+            yield item
+            stack += [item.get("@graph"), item.get("mainEntity")]
