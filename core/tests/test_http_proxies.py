@@ -2,8 +2,10 @@
 
 import asyncio
 import base64
+import ssl
 
 import pytest
+import trustme
 from fake_plugins import Rest, async_client_with, client_with, raises
 
 from websearch.testing import Reply, StubServer
@@ -78,3 +80,52 @@ async def test_a_socks_proxy_works(scheme):
         async with async_client_with(Rest(), env=env) as client:
             assert (await client.search("tides")).sources
     assert asked == [b"rest.example"]
+
+
+async def test_a_refused_socks_login_is_named_without_the_password():
+    logins = []
+
+    async def socks(reader, writer):
+        await reader.readexactly(3)
+        writer.write(b"\x05\x02")
+        logins.append(await reader.read(300))
+        writer.write(b"\x01\x01")
+        writer.close()
+
+    async with await asyncio.start_server(socks, "127.0.0.1") as listener:
+        address = f"socks5://me:hunter2@127.0.0.1:{listener.sockets[0].getsockname()[1]}"
+        env = {"ALL_PROXY": address, "REST_BASE_URL": "http://rest.example"}
+        async with async_client_with(Rest(), env=env) as client:
+            with raises("WEB_PROVIDER_ERROR", "refused the login") as caught:
+                await client.search("tides")
+    assert logins == [b"\x01\x02me\x07hunter2"]
+    assert "hunter2" not in caught.error.message
+
+
+async def test_a_tunnel_carries_tls_for_the_targets_name_and_is_reused(tmp_path):
+    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("rest.example").configure_cert(tls)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    heads = []
+
+    async def tunnel(reader, writer):
+        heads.append(await reader.readuntil(b"\r\n\r\n"))
+        writer.write(b"HTTP/1.1 200 Connection established\r\n\r\n")
+        await writer.start_tls(tls)
+        for _ in range(2):
+            heads.append(await reader.readuntil(b"\r\n\r\n"))
+            writer.write(b'HTTP/1.1 200 OK\r\nContent-Length: 12\r\n\r\n{"hits": []}')
+        writer.close()
+
+    async with await asyncio.start_server(tunnel, "127.0.0.1") as listener:
+        env = {
+            "HTTPS_PROXY": f"http://me:hunter2@127.0.0.1:{listener.sockets[0].getsockname()[1]}",
+            "REST_BASE_URL": "https://rest.example",
+            "SSL_CERT_FILE": str(tmp_path / "ca.pem"),
+        }
+        async with async_client_with(Rest(), env=env) as client:
+            await client.search("one")
+            await client.search("two")
+    targets = [head.split()[1] for head in heads]
+    assert targets == [b"rest.example:443", b"/search?q=one", b"/search?q=two"]
+    assert [b"Proxy-Authorization" in head for head in heads] == [True, False, False]

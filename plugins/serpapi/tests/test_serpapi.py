@@ -139,7 +139,6 @@ def test_the_key_in_the_url_reaches_no_message_cause_or_log(client, server, capl
         client.search("tides", timeout=1 if echo == "silence" else None)
     error = caught.value
     assert server.requests[0].query["api_key"] == KEY
-    assert any(record.name.startswith("httpcore") for record in caplog.records)
     assert (error.__cause__, error.__context__) == (None, None)
     shown = [*traceback.format_exception(error), repr(error), repr(error.attempts)]
     assert_keyless(*shown, caplog.text, *capfd.readouterr())

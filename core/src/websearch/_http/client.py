@@ -7,8 +7,8 @@ from attrs import field, frozen
 
 from websearch._errors import WebError
 from websearch._http.body import MAX_REPLY_BYTES, BoundedBody
+from websearch._http.connection import route_to
 from websearch._http.guard import Guard, is_loopback
-from websearch._http.logs import current_secrets
 from websearch._http.network import Network
 from websearch._http.proxies import Proxies
 from websearch._version import VERSION
@@ -65,7 +65,6 @@ class ProviderClient(httpx.AsyncClient):
         if isinstance(auth, tuple | httpx.Auth):
             scheme = httpx.BasicAuth(*auth) if isinstance(auth, tuple) else auth
             request = await anext(scheme.async_auth_flow(request))
-        current_secrets.set(self._policy.secrets)
         status, headers, raw = await self._exchange(request)
         # The body below is already decoded, so httpx must not see this header.
         encodings = headers.pop("content-encoding", "")
@@ -89,6 +88,6 @@ class ProviderClient(httpx.AsyncClient):
             return reply.status_code, reply.headers.copy(), reply.stream
         policy = self._policy
         free = request.method == "GET" and not policy.has_key
-        proxy = policy.proxies.route(request.url)
-        exchange = await self._network.pool().send(request, proxy, policy.guard, free=free)
+        route = route_to(request.url, policy.proxies.route(request.url), policy.guard)
+        exchange = await self._network.pool().send(request, route, free=free)
         return exchange.status, httpx.Headers(exchange.headers), exchange

@@ -2,14 +2,11 @@
 
 import asyncio
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 import httpx
 
 from websearch._errors import WebError
-
-if TYPE_CHECKING:
-    from websearch._http.pool import Pool
+from websearch._http.pool import Pool
 
 
 class Network:
@@ -27,11 +24,9 @@ class Network:
                 "Web access is paused because the settings could not be saved. Save them again.",
             )
 
-    def pool(self) -> "Pool":
+    def pool(self) -> Pool:
         loop = asyncio.get_running_loop()
         if loop not in self._pools:
-            from websearch._http.pool import Pool  # commands that stay offline skip its import
-
             live = {key: pool for key, pool in self._pools.items() if not key.is_closed()}
             self._pools = {**live, loop: Pool(self._env)}
         return self._pools[loop]

@@ -1,164 +1,77 @@
 """Connections kept for reuse on one event loop.
 
-httpcore2 speaks HTTP, TLS and the proxy protocols. Its own pool scans every connection on every
-request, which dominates at a few hundred concurrent calls, so reuse is decided here.
+The pools of httpx and httpcore scan every connection on every request, which dominates at a few
+hundred concurrent calls.
 """
 
 import asyncio
-import functools
-import ssl
 import time
 from collections.abc import AsyncIterator, Mapping
-from typing import NamedTuple
 
-import certifi
-import httpcore2
+import h11
 import httpx
 
-from websearch._errors import WebError
-from websearch._http.guard import Guard
-from websearch._http.logs import hide_secrets_in_httpcore_logs
-from websearch._http.sockets import Socket
+from websearch._http.connection import Connection, Route
 
 _MAX_PER_ROUTE = 200
 _MAX_IDLE = 200
 _IDLE_SECONDS = 15
 
-hide_secrets_in_httpcore_logs()
-
-
-@functools.cache
-def _ssl_context(ca_file: str | None, ca_folder: str | None) -> ssl.SSLContext:
-    try:
-        if ca_file:
-            return ssl.create_default_context(cafile=ca_file)
-        return ssl.create_default_context(
-            cafile=None if ca_folder else certifi.where(), capath=ca_folder
-        )
-    except OSError as error:
-        message = f"SSL_CERT_FILE ({ca_file}) cannot be read: {error}. Correct or unset it."
-        raise WebError("WEB_INVALID_CONFIG", message) from None
-
-
-class _Route(NamedTuple):
-    """Connections are shared only where all of this is equal, the guard included."""
-
-    scheme: bytes
-    host: bytes
-    port: int
-    proxy: httpx.URL | None
-    guard: Guard | None
-
 
 class _Lane:
     """The connections of one route."""
 
-    def __init__(self, route: _Route) -> None:
-        self.route = route
+    def __init__(self) -> None:
         self.slots = asyncio.Semaphore(_MAX_PER_ROUTE)
-        self.idle: dict[_Connection, None] = {}
+        self.idle: dict[Connection, None] = {}
         self.users = 0
-
-
-class _Connection:
-    def __init__(self, lane: _Lane, env: Mapping[str, str]) -> None:
-        scheme, host, port, proxy, guard = lane.route
-        tls = None
-        if scheme == b"https" or (proxy and proxy.scheme == "https"):
-            tls = _ssl_context(env.get("SSL_CERT_FILE") or None, env.get("SSL_CERT_DIR") or None)
-        self.lane = lane
-        # Through a proxy the socket goes to the proxy, which the user chose.
-        self.socket = Socket(None if proxy else guard)
-        self.http = httpcore2.AsyncConnectionPool(
-            ssl_context=tls, proxy=_proxy(proxy, tls), network_backend=self.socket
-        ).create_connection(httpcore2.Origin(scheme, host, port))
-
-
-def _proxy(url: httpx.URL | None, tls: ssl.SSLContext | None) -> httpcore2.Proxy | None:
-    if url is None:
-        return None
-    return httpcore2.Proxy(
-        httpcore2.URL(scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=b"/"),
-        auth=(url.username.encode(), url.password.encode()) if url.userinfo else None,
-        ssl_context=tls if url.scheme == "https" else None,
-    )
-
-
-def _as_httpx_error(error: Exception, route: _Route) -> Exception:
-    """Providers hold an httpx client, so they get httpx's exceptions."""
-    if isinstance(error, WebError):
-        return error
-    text = str(error) or type(error).__name__
-    if isinstance(error, OSError):
-        host = route.proxy.host if route.proxy else route.host.decode()
-        return httpx.ConnectError(f"no connection to {host}: {text}")
-    if isinstance(error, httpcore2.ProxyError):
-        return httpx.ProxyError(f"the proxy answered: {text}")
-    if isinstance(error, httpcore2.NetworkError):
-        return httpx.ReadError(text)
-    return httpx.RemoteProtocolError(text)
 
 
 class Pool:
     def __init__(self, env: Mapping[str, str]) -> None:
         self._env = env
-        self._lanes: dict[_Route, _Lane] = {}
-        self._idle_since: dict[_Connection, float] = {}
-        self._busy: set[_Connection] = set()
+        self._lanes: dict[Route, _Lane] = {}
+        self._idle_since: dict[Connection, float] = {}
+        self._busy: set[Connection] = set()
 
-    async def send(
-        self, request: httpx.Request, proxy: httpx.URL | None, guard: Guard | None, *, free: bool
-    ) -> "Exchange":
+    async def send(self, request: httpx.Request, route: Route, *, free: bool) -> "Exchange":
         """Send a request and wait for the head of its reply.
 
         A `free` request is sent again if a reused connection turns out to be dead. Others are
         not, since the first one may have been billed.
         """
-        url = request.url
-        port = url.port or (443 if url.scheme == "https" else 80)
-        route = _Route(url.raw_scheme, url.raw_host, port, proxy, guard)
-        message = httpcore2.Request(
-            request.method,
-            httpcore2.URL(scheme=route.scheme, host=route.host, port=url.port, target=url.raw_path),
-            headers=request.headers.raw,
-            content=await request.aread(),
-        )
-        connection, reused = await self._acquire(route)
+        await request.aread()
+        lane = await self._enter(route)
+        self._drop_stale()
+        kept = self._take_idle(lane)
+        connection = kept or Connection(route)
+        self._busy.add(connection)
         try:
-            try:
-                reply = await connection.http.handle_async_request(message)
-            except (httpcore2.RemoteProtocolError, httpcore2.ReadError):
-                if not (reused and free):
-                    raise
-                connection = self._replace(connection)
-                reply = await connection.http.handle_async_request(message)
-        except BaseException as error:
-            self.release(connection, reusable=False)
-            if isinstance(error, Exception):
-                raise _as_httpx_error(error, route) from None
+            if kept is not None:
+                try:
+                    return Exchange(self, kept, await kept.send(request))
+                except (httpx.RemoteProtocolError, httpx.NetworkError):
+                    if not free:
+                        raise
+                connection = self._replace(kept)
+            await connection.open(self._env)
+            return Exchange(self, connection, await connection.send(request))
+        except BaseException:
+            self.release(connection)
             raise
-        return Exchange(self, connection, reply)
 
-    async def _acquire(self, route: _Route) -> tuple[_Connection, bool]:
-        lane = self._lanes.get(route) or self._lanes.setdefault(route, _Lane(route))
+    async def _enter(self, route: Route) -> _Lane:
+        lane = self._lanes.get(route) or self._lanes.setdefault(route, _Lane())
         lane.users += 1
         try:
             await lane.slots.acquire()
         except BaseException:
-            self._leave(lane)
+            lane.users -= 1
+            self._forget_if_unused(route, lane)
             raise
-        try:
-            self._drop_stale()
-            reused = self._take_idle(lane)
-            connection = reused or _Connection(lane, self._env)
-        except BaseException:
-            lane.slots.release()
-            self._leave(lane)
-            raise
-        self._busy.add(connection)
-        return connection, reused is not None
+        return lane
 
-    def _take_idle(self, lane: _Lane) -> _Connection | None:
+    def _take_idle(self, lane: _Lane) -> Connection | None:
         while lane.idle:
             connection, _ = lane.idle.popitem()
             del self._idle_since[connection]
@@ -167,31 +80,29 @@ class Pool:
             connection.socket.abort()
         return None
 
-    def _replace(self, dead: _Connection) -> _Connection:
-        fresh = _Connection(dead.lane, self._env)
+    def _replace(self, dead: Connection) -> Connection:
+        fresh = Connection(dead.route)
         dead.socket.abort()
         self._busy.discard(dead)
         self._busy.add(fresh)
         return fresh
 
-    def release(self, connection: _Connection, *, reusable: bool) -> None:
+    def release(self, connection: Connection) -> None:
+        lane = self._lanes[connection.route]
         self._busy.discard(connection)
-        if reusable and connection.http.is_available():
-            connection.lane.idle[connection] = None
+        if connection.recycle():
+            lane.idle[connection] = None
             self._idle_since[connection] = time.monotonic()
         else:
             connection.socket.abort()
-        connection.lane.slots.release()
-        self._leave(connection.lane)
+        lane.slots.release()
+        lane.users -= 1
+        self._forget_if_unused(connection.route, lane)
         self._drop_stale()
 
-    def _leave(self, lane: _Lane) -> None:
-        lane.users -= 1
-        self._forget_if_unused(lane)
-
-    def _forget_if_unused(self, lane: _Lane) -> None:
+    def _forget_if_unused(self, route: Route, lane: _Lane) -> None:
         if not lane.users and not lane.idle:
-            self._lanes.pop(lane.route, None)
+            del self._lanes[route]
 
     def _drop_stale(self) -> None:
         cutoff = time.monotonic() - _IDLE_SECONDS
@@ -199,9 +110,10 @@ class Pool:
             oldest = next(iter(self._idle_since))
             if len(self._idle_since) <= _MAX_IDLE and self._idle_since[oldest] > cutoff:
                 return
-            del self._idle_since[oldest], oldest.lane.idle[oldest]
+            lane = self._lanes[oldest.route]
+            del self._idle_since[oldest], lane.idle[oldest]
             oldest.socket.abort()
-            self._forget_if_unused(oldest.lane)
+            self._forget_if_unused(oldest.route, lane)
 
     def close(self) -> None:
         for connection in (*self._idle_since, *self._busy):
@@ -211,27 +123,18 @@ class Pool:
 class Exchange(httpx.AsyncByteStream):
     """A reply whose body is still on the wire. Closing it frees the connection."""
 
-    def __init__(self, pool: Pool, connection: _Connection, reply: httpcore2.Response) -> None:
-        self.status = reply.status
-        self.headers = reply.headers
+    def __init__(self, pool: Pool, connection: Connection, head: h11.Response) -> None:
+        self.status = head.status_code
+        self.headers = head.headers.raw_items()
         self._pool = pool
-        self._route = connection.lane.route
-        self._connection: _Connection | None = connection
-        self._reply = reply
+        self._connection: Connection | None = connection
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        try:
-            async for chunk in self._reply.stream:  # type: ignore[union-attr]
-                yield chunk
-            await self._reply.aclose()
-        except Exception as error:
-            raise _as_httpx_error(error, self._route) from None
-        self._release(reusable=True)
+        while self._connection is not None and (piece := await self._connection.read()):
+            yield piece
+        await self.aclose()
 
     async def aclose(self) -> None:
-        self._release(reusable=False)
-
-    def _release(self, *, reusable: bool) -> None:
         if self._connection is not None:
             connection, self._connection = self._connection, None
-            self._pool.release(connection, reusable=reusable)
+            self._pool.release(connection)

@@ -1,4 +1,4 @@
-"""asyncio sockets for httpcore2, opened only to addresses that passed the guard."""
+"""asyncio sockets, opened only to addresses that passed the guard."""
 
 import asyncio
 import socket
@@ -6,9 +6,7 @@ import ssl
 from collections import deque
 from ipaddress import ip_address
 from itertools import chain, zip_longest
-from typing import Any, cast
-
-import httpcore2
+from typing import cast
 
 from websearch._http.guard import Address, Guard, literal_address
 
@@ -27,15 +25,14 @@ async def _resolve(host: str, port: int) -> list[Address]:
     return [a for a in chain.from_iterable(zip_longest(preferred, others)) if a is not None]
 
 
-class Socket(asyncio.Protocol, httpcore2.AsyncNetworkStream, httpcore2.AsyncNetworkBackend):
-    """One connection's network backend and its stream.
+class Socket(asyncio.Protocol):
+    """`abort` closes it at any stage, without awaiting.
 
-    Being both lets `abort` close the socket at any stage, without awaiting. That is what keeps
-    a cancelled call from leaving a connection behind. The call's deadline stands in for timeouts.
+    That is what keeps a cancelled call from leaving a connection behind. The call's deadline
+    stands in for timeouts.
     """
 
-    def __init__(self, guard: Guard | None) -> None:
-        self._guard = guard
+    def __init__(self) -> None:
         self._transport: asyncio.Transport | None = None
         self._chunks: deque[bytes] = deque()
         self._buffered = 0
@@ -52,12 +49,12 @@ class Socket(asyncio.Protocol, httpcore2.AsyncNetworkStream, httpcore2.AsyncNetw
         if self._transport is not None:
             self._transport.abort()
             self._transport = None
-        self.connection_lost(None)
+        self.connection_lost(ConnectionAbortedError("the connection was closed"))
 
-    async def connect_tcp(self, host: str, port: int, *_: Any, **__: Any) -> "Socket":
+    async def connect(self, host: str, port: int, guard: Guard | None) -> None:
         addresses = await _resolve(host, port)
-        if self._guard is not None:
-            self._guard.check_resolved(host, addresses)
+        if guard is not None:
+            guard.check_resolved(host, addresses)
         for address in addresses[:-1]:
             try:
                 async with asyncio.timeout(_SECONDS_PER_ADDRESS):
@@ -66,50 +63,38 @@ class Socket(asyncio.Protocol, httpcore2.AsyncNetworkStream, httpcore2.AsyncNetw
                 continue
         return await self._connect(addresses[-1], port)
 
-    async def _connect(self, address: Address, port: int) -> "Socket":
-        loop = asyncio.get_running_loop()
-        self._transport, _ = await loop.create_connection(lambda: self, str(address), port)
-        return self
+    async def _connect(self, address: Address, port: int) -> None:
+        await asyncio.get_running_loop().create_connection(lambda: self, str(address), port)
 
-    async def start_tls(
-        self,
-        ssl_context: ssl.SSLContext,
-        server_hostname: str | None = None,
-        timeout: float | None = None,
-    ) -> "Socket":
+    async def start_tls(self, context: ssl.SSLContext, host: str) -> None:
+        if not self.is_quiet:  # plain bytes must never pass for a reply that came encrypted
+            raise ConnectionError("the server spoke before TLS began")
         self._transport = await asyncio.get_running_loop().start_tls(
-            self._open_transport(), self, ssl_context, server_hostname=server_hostname
+            self._open_transport(), self, context, server_hostname=host
         )
-        return self
 
-    async def read(self, max_bytes: int, timeout: float | None = None) -> bytes:
+    async def read(self) -> bytes:
+        """Empty at the end."""
         while self.is_quiet:
             self._reader = asyncio.get_running_loop().create_future()
             await self._reader
         if not self._chunks:
             if self._error is not None:
-                raise httpcore2.ReadError(str(self._error))
+                raise ConnectionError(str(self._error))
             return b""
         chunk = self._chunks.popleft()
-        if len(chunk) > max_bytes:
-            self._chunks.appendleft(chunk[max_bytes:])
-            chunk = chunk[:max_bytes]
         was_full = self._buffered > _PAUSE_AT_BYTES
         self._buffered -= len(chunk)
         if was_full and self._buffered <= _PAUSE_AT_BYTES and not self._ended:
             self._open_transport().resume_reading()
         return chunk
 
-    async def write(self, buffer: bytes, timeout: float | None = None) -> None:
-        if buffer:
-            self._open_transport().write(buffer)
-
-    async def aclose(self) -> None:
-        self.abort()
+    def write(self, data: bytes) -> None:
+        self._open_transport().write(data)
 
     def _open_transport(self) -> asyncio.Transport:
         if self._transport is None or self._ended:
-            raise httpcore2.WriteError("the server closed the connection")
+            raise ConnectionError("the server closed the connection")
         return self._transport
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
