@@ -7,11 +7,13 @@ import os
 import shutil
 import signal
 import sqlite3
+import time
 from pathlib import Path
 
 import pytest
 
 import websearch
+from websearch_state import _access, _sqlite
 
 REFUSED = "WEB_PROVIDER_CONFIGURED_UNAVAILABLE"
 only_sqlite = pytest.mark.parametrize("site", ["sqlite"], indirect=True)
@@ -83,6 +85,17 @@ async def test_a_store_that_hangs_holds_up_neither_the_loop_nor_the_deadline(
         await asyncio.sleep(0.3)  # only a loop that still runs gets to end the hang
         assert not waiting.done()
     assert (await waiting).sources
+
+
+@only_sqlite
+async def test_a_store_that_is_working_through_a_queue_is_not_given_up(site, monkeypatch):
+    claim = _sqlite.SqliteStore.claim
+    monkeypatch.setattr(_sqlite.SqliteStore, "claim", lambda *a: time.sleep(0.1) or claim(*a))
+    monkeypatch.setattr(_access, "_OPTIONAL_SECONDS", 1)
+    client = site.client()
+    await client.search("first")
+    results = await asyncio.gather(*(client.search(f"query {n}") for n in range(50)))
+    assert {result.warnings for result in results} == {()}
 
 
 @only_sqlite

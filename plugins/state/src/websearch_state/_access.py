@@ -12,10 +12,10 @@ from websearch_state._store import Store, StoreError
 
 T = TypeVar("T")
 _THREADS = 4
+# How long the store may stay silent. One that is working through a queue is waited for longer.
 _OPTIONAL_SECONDS = 2
 _NEEDED_SECONDS = 10
 _LEAST_SECONDS = 0.3
-_PAUSE_SECONDS = 2
 
 
 def open_store(url: str | None, folder: Path | None) -> Store:
@@ -36,7 +36,7 @@ class Access:
         self.store = store
         self._threads: ThreadPoolExecutor | None = None
         self._running: set[Future[Any]] = set()
-        self._paused_until = 0.0
+        self._answered_at = self._paused_until = 0.0
 
     def start(self, work: Callable[[], T]) -> "Future[T]":
         if self._threads is None:
@@ -50,31 +50,41 @@ class Access:
             except StoreError as error:
                 running.set_exception(error)
         self._running.add(running)
-        running.add_done_callback(self._running.discard)
+        running.add_done_callback(self._ended)
         return running
+
+    def _ended(self, work: "Future[Any]") -> None:
+        self._running.discard(work)
+        if not work.cancelled() and work.exception() is None:
+            self._answered_at = time.monotonic()
 
     async def needed(self, work: Callable[[], T], time_left: float) -> T:
         """For what the call cannot do without. It ends early enough to say why it failed."""
-        return await self._within(work, min(time_left * 0.8, _NEEDED_SECONDS))
+        return await self._within(work, time_left * 0.8, _NEEDED_SECONDS)
 
     async def optional(self, work: Callable[[], T], time_left: float) -> T:
-        """For what the call can do without. A store that was too slow is let alone for a while."""
+        """For what the call can do without. A store that went silent is let alone for a while."""
         if time.monotonic() < self._paused_until:
             raise self.too_slow()
-        return await self._within(work, min(time_left / 3, _OPTIONAL_SECONDS))
+        return await self._within(work, time_left / 3, _OPTIONAL_SECONDS)
 
-    async def _within(self, work: Callable[[], T], seconds: float) -> T:
-        running = self.start(work)
+    async def _within(self, work: Callable[[], T], seconds: float, silence: float) -> T:
+        started, running = time.monotonic(), self.start(work)
+        deadline = started + max(seconds, _LEAST_SECONDS)
+        ending = asyncio.wrap_future(running)
         try:
-            async with asyncio.timeout(max(seconds, _LEAST_SECONDS)):
-                return await asyncio.wrap_future(running)
-        except TimeoutError:
-            pass
-        if running.done() and not running.cancelled():  # it was the event loop that was slow
+            while not running.done():
+                wait = min(deadline, max(started, self._answered_at) + silence) - time.monotonic()
+                if wait <= 0:
+                    if self._answered_at < started:
+                        # In proportion, so that a hasty call does not cost the others their cache.
+                        self._paused_until = time.monotonic() + min(seconds, _OPTIONAL_SECONDS)
+                    raise self.too_slow()
+                await asyncio.wait([ending], timeout=wait)
             return running.result()
-        # In proportion, so that one call with no time left does not cost the others their cache.
-        self._paused_until = time.monotonic() + min(seconds, _PAUSE_SECONDS)
-        raise self.too_slow()
+        finally:
+            if not ending.cancel():
+                ending.exception()  # or asyncio would log it as never retrieved
 
     def too_slow(self) -> StoreError:
         return StoreError(
