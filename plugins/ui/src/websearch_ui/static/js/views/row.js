@@ -9,7 +9,7 @@ import { edit, store, toggleOpen } from "../store.js";
 import { button, link, toggle } from "./controls.js";
 import { icon } from "./icons.js";
 import { providerForm } from "./provider-form.js";
-import { isLoaded, statusLine } from "./status.js";
+import { isLoaded, remark, statusLine } from "./status.js";
 import { tightestQuota } from "./usage.js";
 
 export function providerRow(provider, members) {
@@ -49,6 +49,7 @@ export function providerRow(provider, members) {
           {},
           metadata.description && h("p", {}, metadata.description),
           cost(metadata),
+          remark(provider),
           on && tightestQuota(id),
         ),
       h(

@@ -17,17 +17,20 @@ export const labelOf = (id) =>
 /** One that is switched off may lack a key without that being a worry. */
 export function statusLine(provider, on) {
   const why = reason(provider);
-  const hindered = provider.status === "available" && why;
-  const tone = hindered ? "warn" : (TONES[provider.status] ?? (on ? "warn" : "idle"));
+  const tone = TONES[provider.status] ?? (on ? "warn" : "idle");
   const status = provider.status === "not-loaded" && !on ? "dropped" : provider.status;
   return h(`span.status.${tone}`, {}, t(`status.${status}`), why && t("status.reason", { why }));
 }
+
+/** What a middleware says of an available provider, such as that its budget is spent. */
+export const remark = ({ status, reason }) =>
+  status === "available" && reason && h("p.remark.warn", {}, reason);
 
 /** The core's reasons name commands. Where the form below is the remedy, say that instead. */
 function reason(provider) {
   const { id, status, reason: said } = provider;
   if (status === "disabled") return t("reason.disabled");
-  if (status === "not-loaded") return null;
+  if (["available", "not-loaded"].includes(status)) return null;
   if (status !== "unavailable") return said;
   if (needsKey(provider)) return t("reason.key");
   const missing = store.live.settings[`providers.${id}`]?.find((setting) =>
