@@ -138,7 +138,8 @@ def soak(session, calls):
 @nox.session
 def benchmark(session):
     """Extraction, focus and speed, each beside its peer. Name some after `--` to run only those."""
-    session.install(*map(str, PACKAGES), *group("benchmark", ROOT))
+    compiled = {"UV_COMPILE_BYTECODE": "1"}  # as pip leaves it; start-up time depends on that
+    session.install(*map(str, PACKAGES), *group("benchmark", ROOT), env=compiled)
     for name in session.posargs or ["extraction", "focus", "speed"]:
         session.run("python", f"benchmarks/{name}.py")
 
