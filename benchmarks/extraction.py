@@ -72,9 +72,9 @@ def indented_blocks(page, html):
 
 def is_intact(lines, markdown):
     """Every line, in order, with its indentation, after the same margin of a list or quote."""
-    body = r"\n(?:[ >]*\n)*\1".join(map(re.escape, lines))
+    body = r"\n(?:[ >]*\n)*(?P=margin)".join(map(re.escape, lines))
     text = re.sub(r"[ \t]+$", "", markdown.replace("\xa0", " "), flags=re.MULTILINE)
-    return re.search(rf"^([ >]*){body}$", text, re.MULTILINE) is not None
+    return re.search(rf"^(?P<margin>[ >]*){body}$", text, re.MULTILINE) is not None
 
 
 def compare():

@@ -2,6 +2,7 @@
 
 import html as html_text
 import re
+from urllib.parse import urlsplit
 
 import attrs
 import turbohtml
@@ -11,10 +12,10 @@ from websearch import WebError
 
 from ._code import simplify_code, simplify_formulas
 from ._content import main_content
-from ._hidden import place_streamed_parts, remove_hidden, remove_never_read
+from ._hidden import hidden_content, place_streamed_parts, remove_hidden, remove_never_read
 from ._markdown import render
 from ._metadata import declared_text, kind_of, title_of
-from ._outline import measured
+from ._outline import outline
 
 __all__ = ["Extracted", "extract"]
 
@@ -44,6 +45,7 @@ class Extracted:
 
 def extract(html: str | bytes, url: str, *, charset: str | None = None) -> Extracted:
     """`charset` is that of the Content-Type header. Raises WebError for a page past the limits."""
+    _check_address(url)
     document = _parse(html, charset)
     title, kind, base = title_of(document), kind_of(document, url), document.base_url(url)
     body = _readable_body(document)
@@ -65,9 +67,11 @@ def _second_look(document: Document, base: str, first: Extracted, kept: int) -> 
 
     scripted = document.select_one('script:not([type*="json"])') is not None
     body = _readable_body(document)
-    remove_hidden(body, spare_prose=max(_LITTLE, 3 * kept))
+    much = max(_LITTLE, 3 * kept)
+    revealed = hidden_content(body, much)
+    remove_hidden(body, spared=revealed)
     simplify_code(body)
-    if measured(body).prose >= max(_LITTLE, 3 * kept):
+    if revealed or outline(body)[body].prose >= much:
         return attrs.evolve(first, markdown=render(body, base), whole_page=True)
 
     needs_javascript = scripted and kept < _LITTLE and _is_shell(body)
@@ -83,6 +87,13 @@ def _is_shell(body: Element) -> bool:
         or any(_ASKS_FOR_SCRIPTS.search(text) for text in texts)
         or any(not any(mount.stripped_strings) for mount in body.select(_MOUNT_POINTS))
     )
+
+
+def _check_address(url: str) -> None:
+    try:
+        urlsplit(url)
+    except ValueError as error:
+        raise WebError("WEB_INVALID_URL", f"The page's address is not a URL: {error}.") from None
 
 
 def _parse(html: str | bytes, charset: str | None = None) -> Document:

@@ -45,8 +45,7 @@ _NOTES = "[class*=note], [class*=callout], [class*=admonition], [class*=aside--]
 Marks = frozenset[str]
 
 
-def drop_boilerplate(root: Box, kind: Kind, headline: Box | None) -> list[Box]:
-    """Returns the remaining boxes, measured."""
+def drop_boilerplate(root: Box, kind: Kind, headline: Box | None) -> None:
     wanted = _STRONG | _WEAK
     if kind is Kind.FORUM:
         wanted = (wanted - _PARTS_OF_POSTS) | _AROUND_POSTS
@@ -58,7 +57,7 @@ def drop_boilerplate(root: Box, kind: Kind, headline: Box | None) -> list[Box]:
     _drop_believed(root, marked, wanted & _STRONG, _STRONG_SHARE, certain)
     root.measure()
     _drop_believed(root, marked, wanted - _STRONG, _WEAK_SHARE, certain)
-    return root.measure()
+    root.measure()
 
 
 def _marked(root: Box, wanted: Marks) -> dict[Box, Marks]:

@@ -1,6 +1,9 @@
 """Clutter that is known by its shape rather than its name: teasers, link lists and repeats."""
 
+from itertools import takewhile
 from urllib.parse import urlsplit
+
+from turbohtml import Node
 
 from ._outline import HEADINGS, Box
 
@@ -10,17 +13,20 @@ _ROWS_AND_ITEMS = frozenset({"li", "dt", "dd", "td", "th", "tr", "tbody", "thead
 _REPEAT_SIZES = range(30, 2000)
 
 
-def card_grids(boxes: list[Box]) -> list[Box]:
+def card_grids(root: Box) -> list[Box]:
     """The outermost boxes made of three or more cards: a linked title or picture, and few words."""
+    pictured: set[Node] = set()
+    for image in root.element.select("a[href] img"):
+        pictured.update(takewhile(lambda holder: holder not in pictured, image.ancestors))
     titled: set[Box | None] = set()
-    for box in reversed(boxes):
+    for box in reversed(list(root.walk())):
         if (
             box in titled
             or (box.tag in HEADINGS and box.linked > 0.7 * box.text)
-            or (box.tag == "img" and box.in_link)
+            or box.element in pictured
         ):
             titled.update((box, box.parent))
-    grids, stack = [], [boxes[0]]
+    grids, stack = [], [root]
     while stack:
         box = stack.pop()
         parts = [child for child in box.children if child in titled]

@@ -1,7 +1,5 @@
 """Choosing the part of the page that a person came for."""
 
-from collections.abc import Mapping
-
 from turbohtml import Element, Node
 
 from ._boilerplate import drop_boilerplate
@@ -28,18 +26,19 @@ _COSTS = {Kind.ARTICLE: (0.5, 0.15), Kind.PRODUCT: (0.5, 0.3)}
 _USUAL_COSTS = (0.1, 0.05)
 # The prose that may be left outside an article's body: about a standfirst and a byline.
 _LEAD_IN = 300
+_MAIN = "main, [role=main]"
+# A <main> of this weight is believed, whatever else the page holds.
+_AMPLE = 1000
 
 
 def main_content(body: Element, kind: Kind, url: str) -> Box:
     """Prunes the page, and returns the box that holds its content, measured."""
-    box_of = outline(body)
-    page = box_of[body]
-    page.measure()
-    main = _main_landmark(page, box_of)
-    headline = _headline(main, box_of) or _headline(page, box_of)
-    boxes = drop_boilerplate(main, kind, headline)
+    box_of = _outline_of_main(body)
+    main = next(iter(box_of.values()))
+    headline = _headline(main.element) or _headline(body)
+    drop_boilerplate(main, kind, box_of.get(headline))
 
-    if kind is not Kind.FORUM and (grids := card_grids(boxes)):
+    if kind is not Kind.FORUM and (grids := card_grids(main)):
         has_subject = kind in (Kind.ARTICLE, Kind.PRODUCT)
         other_prose = main.prose - sum(grid.prose for grid in grids)
         if sum(grid.text for grid in grids) > (4 if has_subject else 1) * other_prose:
@@ -47,13 +46,13 @@ def main_content(body: Element, kind: Kind, url: str) -> Box:
         elif has_subject:
             for grid in grids:
                 grid.drop()
-            boxes = main.measure()
+            main.measure()
 
-    content = main if kind is Kind.LISTING else _densest(boxes, kind)
+    content = main if kind is Kind.LISTING else _densest(main, kind)
     is_technical = content.element.find("pre") is not None
     # In manuals, and in what a page itself calls main, lists of links are often the point.
     keeps_links = kind is Kind.LISTING or (
-        kind is Kind.OTHER and (is_technical or main is not page)
+        kind is Kind.OTHER and (is_technical or main.element != body)
     )
     if not keeps_links and content.prose > content.text / 4:
         drop_link_lists(content, url)
@@ -61,28 +60,43 @@ def main_content(body: Element, kind: Kind, url: str) -> Box:
     if kind is Kind.FORUM or not (kind is Kind.ARTICLE or is_technical):
         drop_repeats(content)
     content.measure()
-    if headline and content.text and content.element not in headline.element.ancestors:
-        content.element.insert(0, headline.element)
+    if headline and content.text and content.element not in headline.ancestors:
+        content.element.insert(0, headline)
     return content
 
 
-def _main_landmark(page: Box, box_of: Mapping[Node | None, Box]) -> Box:
-    """The page's <main>, unless that is nearly empty."""
-    landmarks = (box_of[element] for element in page.element.select("main, [role=main]"))
-    main = max(landmarks, key=lambda box: box.weight, default=page)
-    return main if main.weight >= min(0.3 * page.weight, 1000) else page
+def _outline_of_main(body: Element) -> dict[Node | None, Box]:
+    """Of the page's <main>, or of the whole page if that is nearly empty."""
+    landmarks = body.select(_MAIN)
+    if len(landmarks) == 1:  # the usual case, in which the rest need not be measured
+        box_of = outline(landmarks[0])
+        if box_of[landmarks[0]].weight >= _AMPLE:
+            return box_of
+    box_of = outline(body)
+    page = box_of[body]
+    main = max(filter(None, map(box_of.get, landmarks)), key=lambda box: box.weight, default=page)
+    is_ample = main.weight >= min(0.3 * page.weight, _AMPLE)
+    return outline(main.element) if is_ample and main is not page else box_of
 
 
-def _headline(root: Box, box_of: Mapping[Node | None, Box]) -> Box | None:
+def _headline(root: Element) -> Element | None:
     """The first <h1> that is not a link, as the site's name and a teaser are."""
-    boxes = (box_of[element] for element in root.element.select("h1"))
-    found = (box for box in boxes if box.text and not box.linked)
-    return next((box for box in found if not box.element.closest("nav, footer, aside")), None)
+    for heading in root.select("h1"):
+        links = heading.select("a[href]")
+        if (
+            any(heading.stripped_strings)
+            and not any(any(link.stripped_strings) for link in links)
+            and not heading.closest("nav, footer, aside, a[href]")
+        ):
+            return heading
+    return None
 
 
-def _densest(boxes: list[Box], kind: Kind) -> Box:
+def _densest(main: Box, kind: Kind) -> Box:
     """The box with the most prose for the least of anything else."""
-    main = boxes[0]
+    boxes = [main]
+    for box in boxes:
+        boxes += [child for child in box.children if child.prose]
     per_link, per_text = _COSTS.get(kind, _USUAL_COSTS)
     best = max(
         (box for box in reversed(boxes) if box.prose and _is_container(box) and not box.block),
@@ -99,7 +113,7 @@ def _densest(boxes: list[Box], kind: Kind) -> Box:
 
 
 def _is_container(box: Box) -> bool:
-    return bool(box.children) and box.tag not in _PASSAGES
+    return box.tag not in _PASSAGES and bool(box.children or box.element.find())
 
 
 def _with_code_and_tables(best: Box, main: Box) -> Box:

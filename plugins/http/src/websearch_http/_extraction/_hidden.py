@@ -1,6 +1,7 @@
 """What a visitor never sees or reads, as far as the markup alone can tell."""
 
 import re
+from collections.abc import Container
 
 from turbohtml import Element
 
@@ -38,30 +39,32 @@ def remove_never_read(body: Element) -> None:
     body.remove(f"{_NEVER_READ}, {_CONSENT_DIALOGS}")
 
 
-def remove_hidden(body: Element, *, spare_prose: int | None = None) -> None:
-    """Keeps tabs and folded answers, which one click shows.
+def remove_hidden(body: Element, *, spared: Container[Element] = ()) -> None:
+    for element in _hidden(body):
+        if element not in spared:
+            element.extract()
 
-    With `spare_prose`, if less prose than that is visible, the hidden elements that hold most of
-    the rest stay too: such a page is waiting for a script to reveal it.
-    """
+
+def hidden_content(body: Element, size: int) -> set[Element]:
+    """The hidden elements that hold much of the page, and wait for a script to reveal them."""
+    box_of = outline(body)
+    least = max(size, box_of[body].prose / 3)
+    return {
+        element
+        for element in _hidden(body)
+        if (box := box_of.get(element))
+        and (box.prose >= least or (box.text > least and element.select_one("main, h1")))
+    }
+
+
+def _hidden(body: Element) -> list[Element]:
+    """Leaves out tabs and folded answers, which one click shows."""
     panels = {control.attr("aria-controls") for control in body.select("[aria-controls]")} - {None}
-    hidden = [
+    return [
         element
         for element in body.select(_SUSPECTS)
         if _is_hidden(element) and element.attr("id") not in panels and not element.matches(_PANELS)
     ]
-    if spare_prose and hidden:
-        box_of = outline(body)
-        box_of[body].measure()
-        least = max(spare_prose, box_of[body].prose / 3)
-        hidden = [
-            element
-            for element in hidden
-            if box_of[element].prose < least
-            and not (box_of[element].text > least and element.select_one("main, h1"))
-        ]
-    for element in hidden:
-        element.extract()
 
 
 def _is_hidden(element: Element) -> bool:

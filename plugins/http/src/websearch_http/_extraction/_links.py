@@ -3,7 +3,7 @@
 import re
 from urllib.parse import urldefrag
 
-from turbohtml import Element
+from turbohtml import Element, Text
 
 from websearch import WebError
 
@@ -16,6 +16,8 @@ MAX_ADDRESSES = 20_000_000
 
 def tidy_links(root: Element, base: str) -> None:
     here = urldefrag(base).url + "#"
+    for line_break in root.select("a[href] br"):
+        line_break.replace_with(Text(" "))
     budget = MAX_ADDRESSES
     for element in reversed(root.select("a, img")):
         budget -= (

@@ -55,7 +55,7 @@ def declared_text(document: Document) -> str:
 
 
 def _declared_types(document: Document) -> set[str]:
-    types = set()
+    types: set[str] = set()
     for item in _json_ld(document):
         names = item.get("@type")
         types.update(map(str, names if isinstance(names, list) else [names]))

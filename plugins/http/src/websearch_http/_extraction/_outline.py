@@ -1,6 +1,6 @@
 """The page as a tree of boxes that know how much text they hold."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from turbohtml import Element, Node, Text
 
@@ -21,15 +21,15 @@ _ITEMS = frozenset({"li", "dt", "dd", "td", "th", "tr", "tbody"})
 
 
 class Box:
-    """An element, and the size of its text when last measured.
+    """An element that holds text, and the size of that text when last measured.
 
     `text` is all of it, `linked` the part in links, and `prose` the running text outside links.
     Sizes are in UTF-8 bytes, which weigh dense scripts more fairly than characters do.
     """
 
     __slots__ = (
-        "block", "children", "dropped", "element", "in_link", "linked", "own", "parent", "prose",
-        "tag", "text",
+        "block", "carried", "children", "element", "in_link", "linked", "own", "parent", "prose",
+        "stale", "tag", "text",
     )  # fmt: skip
 
     def __init__(self, element: Element, parent: "Box | None" = None) -> None:
@@ -38,11 +38,13 @@ class Box:
         self.parent = parent
         self.children: list[Box] = []
         self.own = self.text = self.linked = self.prose = 0
-        self.dropped = False
+        # The unlinked text that is counted as part of the parent's.
+        self.carried = 0
+        self.stale = False
         # The block that an inline element is part of.
         self.block: Box | None = (parent.block or parent) if parent and tag in _INLINE else None
         self.in_link: bool = (parent is not None and parent.in_link) or (
-            tag == "a" and "href" in element.attrs
+            tag == "a" and element.attr("href") is not None
         )
 
     @property
@@ -69,58 +71,56 @@ class Box:
 
     def drop(self) -> None:
         """Take the element out of the page. Its ancestors' sizes hold until the next measuring."""
-        self.dropped = True
-        self.text = self.linked = self.prose = 0
         self.element.extract()
+        self.own = self.text = self.linked = self.prose = self.carried = 0
+        self.children = []
+        box = self.parent
+        while box and not box.stale:
+            box.stale = True
+            box = box.parent
 
-    def measure(self) -> list["Box"]:
-        """Set all sizes in one pass, and return the remaining boxes in page order."""
-        boxes = [self]
-        stack = self.children[::-1]
-        self.text = self.linked = self.prose = 0
-        while stack:
-            box = stack.pop()
-            if not box.dropped:
-                box.text = box.linked = box.prose = 0
-                boxes.append(box)
-                if box.children:
-                    stack += box.children[::-1]
-        unlinked: dict[Box, int] = {}
-        for box in reversed(boxes):
-            if own := box.own:
-                box.text += own
-                if box.in_link:
-                    box.linked += own
-                else:
-                    block = box.block or box
-                    unlinked[block] = unlinked.get(block, 0) + own
-            if box.text:
-                size = unlinked.pop(box, 0)
-                if size > _LABEL_SIZE:
-                    box.prose += size - _LABEL_SIZE
-                if box is not self and (parent := box.parent):
-                    if size and box.tag in _ITEMS:
-                        unlinked[parent] = unlinked.get(parent, 0) + min(size, _LABEL_SIZE)
-                    parent.text += box.text
-                    parent.linked += box.linked
-                    parent.prose += box.prose
-        return boxes
+    def measure(self) -> None:
+        """Bring up to date the sizes that drops have changed."""
+        stale = [self]
+        for box in stale:
+            stale += [child for child in box.children if child.stale]
+        _add_up(reversed(stale))
 
 
-def outline(body: Element) -> dict[Node | None, Box]:
-    """The box of each element, not yet measured."""
-    boxes: dict[Node | None, Box] = {body: Box(body)}
-    for node in body.descendants:
-        if type(node) is Text:
-            if words := node.data.strip():
-                size = len(words) if words.isascii() else len(words.encode(errors="replace"))
-                boxes[node.parent].own += size
-        elif type(node) is Element:
-            parent = boxes[node.parent]
-            boxes[node] = box = Box(node, parent)
+def outline(root: Element) -> dict[Node | None, Box]:
+    """The box of each element that holds text, measured, in page order."""
+    boxes: dict[Node | None, Box] = {root: Box(root)}
+    for node in root.descendants:
+        if type(node) is not Text or not (words := node.data.strip()):
+            continue
+        element, unseen = node.parent, []
+        while (box := boxes.get(element)) is None and type(element) is Element:
+            unseen.append(element)
+            element = element.parent
+        assert box is not None
+        while unseen:
+            element, parent = unseen.pop(), box
+            boxes[element] = box = Box(element, parent)
             parent.children.append(box)
+        box.own += len(words) if words.isascii() else len(words.encode(errors="replace"))
+    _add_up(reversed(boxes.values()))
     return boxes
 
 
-def measured(body: Element) -> Box:
-    return outline(body)[body].measure()[0]
+def _add_up(children_first: Iterable[Box]) -> None:
+    for box in children_first:
+        text = box.own
+        linked, unlinked, prose = (text, 0, 0) if box.in_link else (0, text, 0)
+        for child in box.children:
+            text += child.text
+            linked += child.linked
+            prose += child.prose
+            unlinked += child.carried
+        if box.block:
+            box.carried = unlinked
+        else:
+            if unlinked > _LABEL_SIZE:
+                prose += unlinked - _LABEL_SIZE
+            if box.tag in _ITEMS:
+                box.carried = min(unlinked, _LABEL_SIZE)
+        box.text, box.linked, box.prose, box.stale = text, linked, prose, False

@@ -3,8 +3,7 @@
 from turbohtml import Axis, Element
 
 _PARTS = ["caption", "thead", "tbody", "tfoot", "tr", "td", "th"]
-_MAX_SPAN = 50
-# Spans may add this many blank cells for each real one. Past that they are ignored.
+# A grid may have this many blank cells for each real one. Past that, spans are ignored.
 _BLANKS_PER_CELL = 4
 _SHORT_CELL = 80
 
@@ -17,7 +16,8 @@ def simplify_tables(root: Element) -> None:
             for part in (table, *groups, *_rows(table), *(cell for row in rows for cell in row)):
                 part.tag = "div"
         else:
-            _fill_spans(rows)
+            table.remove("tr:not(:has(> td, > th))")
+            _fill_grid([row for row in rows if row])
 
 
 def _children(element: Element, *tags: str) -> list[Element]:
@@ -31,7 +31,10 @@ def _rows(table: Element) -> list[Element]:
 
 def _is_layout(table: Element, rows: list[list[Element]]) -> bool:
     """A Markdown cell holds one line, so a table of code or of whole texts is layout too."""
-    if table.attr("role") == "presentation" or max(map(len, rows), default=0) < 2:
+    widest = max(map(len, rows), default=0)
+    if table.attr("role") == "presentation" or widest < 2:
+        return True
+    if widest * len(rows) > _most_cells(rows):
         return True
     if table.select_one("table, pre, blockquote, h1"):
         return True
@@ -40,26 +43,48 @@ def _is_layout(table: Element, rows: list[list[Element]]) -> bool:
     )
 
 
-def _fill_spans(rows: list[list[Element]]) -> None:
-    """Markdown has no spans. Added cells keep each value under its heading."""
-    spare = _BLANKS_PER_CELL * sum(map(len, rows))
+def _most_cells(rows: list[list[Element]]) -> int:
+    return 1000 + (1 + _BLANKS_PER_CELL) * sum(map(len, rows))
+
+
+def _fill_grid(rows: list[list[Element]]) -> None:
+    """Markdown has no spans, and rows of unequal length would be written as HTML."""
+    spans = {
+        cell: (_take_span(cell, "colspan"), _take_span(cell, "rowspan"))
+        for row in rows
+        for cell in row
+    }
+    grid = _spread(rows, spans) or [list(row) for row in rows]
+    width = max(map(len, grid))
+    for row, places in zip(rows, grid, strict=True):
+        if len(row) < width and isinstance(line := row[0].parent, Element):
+            places += [""] * (width - len(places))
+            line.extend([_cell(place) if isinstance(place, str) else place for place in places])
+
+
+def _spread(
+    rows: list[list[Element]], spans: dict[Element, tuple[int, int]]
+) -> list[list[Element | str]] | None:
+    """Each row's cells, and texts that keep them under their headings. None if too wide."""
+    widest, most_columns = max(map(len, rows)), _most_cells(rows) // len(rows)
     above: dict[int, tuple[int, str]] = {}  # by column: the row where a span ends, and its text
+    grid = []
     for number, row in enumerate(rows):
-        column = 0
+        places: list[Element | str] = []
         for cell in row:
-            while spare > 0 and column in above and above[column][0] > number:
-                cell.insert_before(_cell(above[column][1]))
-                column, spare = column + 1, spare - 1
-            width, height = _take_span(cell, "colspan"), _take_span(cell, "rowspan")
-            width = min(width, _MAX_SPAN, max(spare, 1))
+            while len(places) in above and above[len(places)][0] > number:
+                places.append(above[len(places)][1])
+            width, height = spans[cell]
+            blanks = [""] * (min(width, widest) - 1)
             if height > 1:
-                text = cell.text
-                for offset in range(width):
-                    label = text if not offset and len(text) <= _SHORT_CELL else ""
-                    above[column + offset] = (number + height, label)
-            if width > 1:
-                cell.insert_after(*(_cell("") for _ in range(width - 1)))
-            column, spare = column + width, spare - (width - 1)
+                label = cell.text if len(cell.text) <= _SHORT_CELL else ""
+                for column, text in enumerate([label, *blanks], len(places)):
+                    above[column] = (number + height, text)
+            places += [cell, *blanks]
+            if len(places) > most_columns:
+                return None
+        grid.append(places)
+    return grid
 
 
 def _cell(text: str) -> Element:
