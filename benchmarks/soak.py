@@ -164,9 +164,9 @@ async def run(root, calls):
             await soak.phase(iter(range(start, start + size)))
             readings.append(resources())
             print(f"after {start + size:6,} calls: {readings[-1]}", flush=True)
-    # The first phases fill the pools and the bounded caches.
+    # The first phases fill the pools and the bounded caches. Thread pools fill at any time.
     early, last = readings[1], readings[-1]
-    room = {"MB": 15, "objects": 15_000, "sockets": CALLERS, "tasks": 1, "threads": 3}
+    room = {"MB": 15, "objects": 15_000, "sockets": CALLERS, "tasks": 1, "threads": 8}
     soak.problems += [f"{name} grew" for name in room if last[name] > early[name] + room[name]]
     if soak.endings["result"] < calls / 3:
         soak.problems.append("too few calls gave a result")
