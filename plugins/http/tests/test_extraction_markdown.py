@@ -21,6 +21,11 @@ def written(html):
         ("<ol start=3><li>Ebb<li>Flood</ol>", "3. Ebb\n4. Flood"),
         ("<blockquote><p>Ebb<p>Flood</blockquote>", "> Ebb\n>\n> Flood"),
         ("<p><b>Ebb</b>, <em>flood</em>, <code>a_b</code>", "**Ebb**, *flood*, `a_b`"),
+        ("<p><b>Ebb:</b><span>low</span> <b>a</b><b><b>b</b></b>", "**Ebb:**low **ab**"),
+        ("<h2><b>Ebb</b></h2><b><p>Low<p>High</b>", "## Ebb\n\nLow\n\nHigh"),
+        ("<p>Ebb<br><br><br>Flood<br>tide<ul><li><br>Neap</ul>", "Ebb\n\nFlood  \ntide\n\n- Neap"),
+        ("<blockquote>Ebb<br><br>Flood</blockquote>", "> Ebb\n>\n> Flood"),
+        ("<hr><p>5&nbsp;m&nbsp;<p>&nbsp;<hr><hr><p>low_tide<hr>", "5 m\n\n---\n\nlow_tide"),
         ("<p>10<sup>6</sup> litres", "10^6 litres"),
         ("<div><span class=a>Depth</span><span class=b>5 m</span></div>", "Depth 5 m"),
         ("<p>Ti\xaddes\x1b[2J\u200b", "Tides\\[2J"),
@@ -108,6 +113,7 @@ def test_the_link_around_a_card_moves_to_its_heading():
         ("<img alt=Chart src='data:image/png;base64,AAAA'>", ""),
         ("<img alt=Icon width=16 src=c.png>", ""),
         ("<img src=c.png>", ""),
+        ("<img alt=Tides src=c.png>", ""),
     ],
 )
 def test_only_described_images_with_an_address_are_kept(image, markdown):
@@ -139,6 +145,12 @@ def test_code_keeps_its_indentation_and_language(html):
 def test_code_is_not_mistaken_for_the_sites_furniture():
     html = '<pre>sail()  <span class="comment"># at dawn</span>\n\n\n\tmoor()</pre>'
     assert written(html) == "```\nsail()  # at dawn\n\n\n\tmoor()\n```"
+
+
+def test_code_is_not_tidied_as_prose_is():
+    code = "a  \n\\\n\n\n---\n\n---\n> \n&#160;"
+    html = f"<p>Run<pre>{code.replace('&', '&amp;')}</pre><p>it"
+    assert written(html) == f"Run\n\n```\n{code}\n```\n\nit"
 
 
 def test_code_in_a_list_stays_in_its_item():

@@ -9,8 +9,8 @@ from ._outline import outline
 
 _NEVER_READ = """script, style, template, title, svg, canvas, iframe, object, video, audio, noembed,
     select, datalist, textarea, input, rp, .material-icons, .material-symbols-outlined"""
-_CONSENT_DIALOGS = """body > div:is([id*=onetrust], [id*=cookiebot i], [id*=cookie i][id*=consent i],
-    [id*=usercentrics], [id*=didomi])"""
+_CONSENT_DIALOGS = """body > div:is([id*=onetrust], [id*=cookiebot i], [id*=usercentrics],
+    [id*=didomi], [id*=cookie i][id*=consent i])"""
 _SUSPECTS = """[hidden], [style*=none i], [style*=hidden i], [style*=opacity], [style*=font-size],
     [class*=hid i], [class*=sr-], [class*=screen i], .d-none, dialog"""
 _NOT_SHOWN = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)

@@ -18,6 +18,7 @@ def tidy_links(root: Element, base: str) -> None:
     here = urldefrag(base).url + "#"
     for line_break in root.select("a[href] br"):
         line_break.replace_with(Text(" "))
+    _drop_echoes(root)
     budget = MAX_ADDRESSES
     for element in reversed(root.select("a, img")):
         budget -= (
@@ -29,6 +30,15 @@ def tidy_links(root: Element, base: str) -> None:
                 f"The page's links come to more than {MAX_ADDRESSES:,} characters, "
                 "which is too many to read.",
             )
+
+
+def _drop_echoes(root: Element) -> None:
+    """A card's picture is often described by the card's own title."""
+    if images := root.select("img[alt]:not(td *, th *)"):
+        texts = {text for text in root.stripped_strings if len(text) > 2}
+        for image in images:
+            if (image.attr("alt") or "").strip() in texts:
+                image.extract()
 
 
 def _tidy_image(image: Element, base: str) -> int:

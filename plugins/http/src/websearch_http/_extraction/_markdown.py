@@ -1,30 +1,67 @@
 """Writing the chosen content as Markdown."""
 
 import re
+from collections.abc import Callable
 
 from turbohtml import Element, Markdown, Text
 
 from ._links import tidy_links
 from ._tables import simplify_tables
 
-_OPTIONS = Markdown(tables=Markdown.Tables(cell_blocks="text"))
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\ufeff\ud800-\udfff]")
+_HEADING = "h1, h2, h3, h4, h5, h6"
+_LINE_BREAKING = f"br, hr, p, div, pre, table, li, dl, blockquote, {_HEADING}"
 _LABEL = ":is(span, a, time, button, label, small, del, s, ins)"
+_EMPHASES = {"**": ("b", "strong"), "*": ("i", "em"), "~~": ("del", "s", "strike")}
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+# The private-use characters are the glyphs of icon fonts.
+_INVISIBLE = re.compile(r"[\xad\u200b\ufeff\ue000-\uf8ff]")
+_FIXED_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f]")
+_CODE_BLOCK = re.compile(r"^[ >*\d.-]*(`{3,})[^`\n]*\n(?s:.*?)^[ >]*\1$", re.MULTILINE)
+_TIDYING = [
+    # Two <br> in a row are a paragraph break.
+    (re.compile(r"(?:  )?\n([ >]*)\\(?:\n[ >]*\\)*$", re.MULTILINE), r"\n\1"),
+    (re.compile(r"> $", re.MULTILINE), ">"),
+    (re.compile(r"\n( *(?:[-*]|\d+\.) )\\\n *"), r"\n\1"),
+    (re.compile(r"\n(?: *\n)+"), "\n\n"),
+    (re.compile(r"\n---(?:\n\n---)+"), "\n---"),
+]
+
+
+def _between(mark: str) -> Callable[[Element, str], str]:
+    """turbohtml's own way is an HTML tag wherever a strict parser might not see the mark."""
+    return lambda _, text: f"{mark}{text}{mark}" if any(map(str.isalnum, text)) else text
+
+
+_OPTIONS = Markdown(
+    tables=Markdown.Tables(cell_blocks="text"),
+    escaping=Markdown.Escaping(underscores=False),  # so that snake_case can be searched and copied
+    converters={tag: _between(mark) for mark, tags in _EMPHASES.items() for tag in tags},
+)
 
 
 def render(root: Element, base: str) -> str:
     if root.tag in ("td", "th"):
         root.tag = "div"
+    _plain_spaces(root)
     _separate_labels(root)
     tidy_links(root, base)
     simplify_tables(root)
+    _simplify_emphasis(root)
     for raised in root.select("sup"):  # or 10⁶ would read as 106
         if len(raised) == 1 and type(raised[0]) is Text and raised.text.lstrip("-−").isdecimal():
             raised.text = "^" + raised.text
-    for element in reversed(root.select("li, h1, h2, h3, h4, h5, h6, blockquote")):
+    for element in reversed(root.select(f"li, blockquote, {_HEADING}")):
         if not any(element.stripped_strings) and element.find("img") is None:
             element.extract()
-    return _UNPRINTABLE.sub("", root.to_markdown(_OPTIONS))
+    return _tidy(_UNPRINTABLE.sub("", root.to_markdown(_OPTIONS)))
+
+
+def _plain_spaces(root: Element) -> None:
+    text = root.text
+    if _FIXED_SPACE.search(text) or _INVISIBLE.search(text):
+        for node in root.descendants:
+            if type(node) is Text and not node.data.isascii():
+                node.data = _FIXED_SPACE.sub(" ", _INVISIBLE.sub("", node.data))
 
 
 def _separate_labels(root: Element) -> None:
@@ -35,3 +72,33 @@ def _separate_labels(root: Element) -> None:
             continue
         if element.tag != "span" or before.attr("class") != element.attr("class"):
             element.insert_before(Text(" "))
+
+
+def _simplify_emphasis(root: Element) -> None:
+    """Leaves one mark where editors nest or repeat them, and none around lines or in headings."""
+    root.strip_tags(f":is({_HEADING}) :is(b, strong)")
+    for tags in _EMPHASES.values():
+        same = f":is({', '.join(tags)})"
+        root.strip_tags(f"{same} {same}")
+        root.strip_tags(f"{same}:has({_LINE_BREAKING})")
+        for element in root.select(f"{same} + {same}"):
+            if type(before := element.previous_sibling) is Element:
+                before.extend(list(element))
+                element.extract()
+
+
+def _tidy(markdown: str) -> str:
+    """Evens out blank lines and rules, except in code."""
+    parts, start = [], 0
+    markdown = f"\n{markdown}"
+    for block in _CODE_BLOCK.finditer(markdown):
+        parts += [_tidy_prose(markdown[start : block.start()]), block[0]]
+        start = block.end()
+    parts.append(_tidy_prose(markdown[start:]))
+    return "".join(parts).strip().removeprefix("---\n\n").removesuffix("\n\n---")
+
+
+def _tidy_prose(text: str) -> str:
+    for pattern, replacement in _TIDYING:
+        text = pattern.sub(replacement, text)
+    return text
