@@ -81,6 +81,7 @@ def test_hidden_text_is_dropped(attribute):
         "<div role=tabpanel hidden>{}</div>",
         "<button aria-controls=more>More</button><div id=more hidden>{}</div>",
         "<details><summary>More</summary>{}</details>",
+        "<p>FAQ</p><button>When is high water in Calais?</button><div hidden>{}</div>",
         '<div class="hidden md:block">{}</div>',
         '<div style="opacity: 0.9">{}</div>',
         "<aside class=admonition>{}</aside>",
@@ -131,6 +132,27 @@ def test_a_forum_keeps_every_post_and_its_author(head, url):
     assert sum("high water" in line for line in lines) == 10
 
 
+@pytest.mark.parametrize(
+    "credit",
+    [
+        "<div><a class=username href=/ana>Ana of the Dover harbour office</a></div>",
+        "<aside class=authorPane><h3><a href=/ana>Ana of the Dover harbour office</a></h3></aside>",
+    ],
+)
+def test_each_post_keeps_its_linked_author_and_date(credit):
+    posts = "".join(
+        f"<article>{credit}<div><a href=/p/{n}><time>May {n}</time></a></div>{prose(n)}</article>"
+        for n in (1, 2)
+    )
+    markdown = to_markdown(posts, "https://example.org/threads/tides.12/")
+    assert markdown.count("Ana of the Dover harbour office\n\nMay") == 2
+
+
+def test_a_headline_may_link_to_its_own_page_but_the_sites_name_is_none():
+    html = f"<h1><a href=/>Gazette</a></h1><h1><a href={URL}>Tides</a></h1><main>{prose('Dover')}"
+    assert to_markdown(html, URL) == to_markdown(STORY, URL)
+
+
 def test_a_listing_keeps_every_item_with_its_link():
     markdown = to_markdown(f"<nav>Home</nav><h1>Ports</h1>{prose('Kent', 1)}{cards(12)}", URL)
     for n in range(1, 13):
@@ -150,6 +172,28 @@ def test_a_product_keeps_its_details_and_drops_reviews():
     assert "Buyer" not in markdown
 
 
+@pytest.mark.parametrize(
+    ("prices", "shown", "start"),
+    [
+        (["30.00"], "", "Price: 30.00 GBP"),
+        (["30.00"], "<p>£30</p>", "£30"),
+        (["30.00", "45.00"], "", "Clock 0"),
+        ([0], "", "Clock 0"),
+    ],
+)
+def test_a_products_one_declared_price_is_stated_unless_shown(prices, shown, start):
+    offers = [{"price": price, "priceCurrency": "GBP"} for price in prices]
+    html = (
+        declares(**{"@type": "Product"}, offers=offers) + f"<h1>Clock</h1>{shown}{prose('Clock')}"
+    )
+    assert to_markdown(html, URL).startswith(f"# Clock\n\n{start}")
+
+
+def test_a_products_details_are_read_from_their_panel():
+    panel = f"<div class=details-modal>{prose('Brass', 2)}</div>"
+    assert "Brass 1" in to_markdown(declares_type("Product") + STORY + panel, URL)
+
+
 def test_a_second_copy_for_small_screens_is_dropped():
     html = f"<h1>Tides</h1><div>{prose('Dover')}</div><div>{prose('Dover')}</div>"
     assert to_markdown(html, URL) == to_markdown(STORY, URL)
@@ -166,6 +210,13 @@ def test_the_whole_page_comes_with_a_warning_when_one_line_would_be_kept(fetch, 
     page = fetch(served(f"<p>Loading</p><p hidden>Secret</p><div {hiding}>{STORY}</div>"))
     assert page.content == "Loading\n\n" + to_markdown(STORY, URL)
     assert page.warnings == ("No main content was recognised, so this is the whole page.",)
+
+
+def test_the_whole_page_comes_with_a_warning_when_all_but_its_heading_seems_furniture(fetch):
+    links = "".join(f"<li><a href=/{n}>Tide tables for port {n}</a>" for n in range(30))
+    page = fetch(served(f"<nav>{links}</nav><h1>Ports</h1><div class=related>{links}</div>"))
+    assert "Tide tables for port 29" in page.content
+    assert "whole page" in page.warnings[0]
 
 
 def test_a_short_page_is_no_cause_for_a_warning(fetch):

@@ -22,10 +22,11 @@ def written(html):
         ("<blockquote><p>Ebb<p>Flood</blockquote>", "> Ebb\n>\n> Flood"),
         ("<p><b>Ebb</b>, <em>flood</em>, <code>a_b</code>", "**Ebb**, *flood*, `a_b`"),
         ("<p><b>Ebb:</b><span>low</span> <b>a</b><b><b>b</b></b>", "**Ebb:**low **ab**"),
-        ("<h2><b>Ebb</b></h2><b><p>Low<p>High</b>", "## Ebb\n\nLow\n\nHigh"),
+        ("<h2><b>Ebb</b></h2><b><p>Low</p><p>High</p></b>", "## Ebb\n\nLow\n\nHigh"),
         ("<p>Ebb<br><br><br>Flood<br>tide<ul><li><br>Neap</ul>", "Ebb\n\nFlood  \ntide\n\n- Neap"),
         ("<blockquote>Ebb<br><br>Flood</blockquote>", "> Ebb\n>\n> Flood"),
         ("<hr><p>5&nbsp;m&nbsp;<p>&nbsp;<hr><hr><p>low_tide<hr>", "5 m\n\n---\n\nlow_tide"),
+        ("<p>4.9 metres<p>4. Neap", "4.9 metres\n\n4\\. Neap"),
         ("<p>10<sup>6</sup> litres", "10^6 litres"),
         ("<div><span class=a>Depth</span><span class=b>5 m</span></div>", "Depth 5 m"),
         ("<p>Ti\xaddes\x1b[2J\u200b", "Tides\\[2J"),
@@ -113,11 +114,16 @@ def test_the_link_around_a_card_moves_to_its_heading():
         ("<img alt=Chart src='data:image/png;base64,AAAA'>", ""),
         ("<img alt=Icon width=16 src=c.png>", ""),
         ("<img src=c.png>", ""),
-        ("<img alt=Tides src=c.png>", ""),
     ],
 )
 def test_only_described_images_with_an_address_are_kept(image, markdown):
     assert written(f"<p>Tides</p><p>{image}</p>") == f"Tides\n\n{markdown}".strip()
+
+
+def test_an_image_whose_description_only_repeats_is_dropped():
+    html = "<img alt='The port of Dover' src=a><h2>The port of Dover</h2>"
+    html += "<img alt='A ferry at its berth' src=/b>" * 2
+    assert written(html) == "## The port of Dover\n\n![A ferry at its berth](https://example.org/b)"
 
 
 CODE = "if high:\n    sail()"

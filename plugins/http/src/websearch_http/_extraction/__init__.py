@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import attrs
 import turbohtml
-from turbohtml import Document, Element
+from turbohtml import Document, Element, Text
 
 from websearch import WebError
 
@@ -14,7 +14,7 @@ from ._code import simplify_code, simplify_formulas
 from ._content import main_content
 from ._hidden import hidden_content, place_streamed_parts, remove_hidden, remove_never_read
 from ._markdown import render
-from ._metadata import declared_text, kind_of, title_of
+from ._metadata import Kind, declared_price, declared_text, kind_of, title_of
 from ._outline import outline
 
 __all__ = ["Extracted", "extract"]
@@ -48,15 +48,28 @@ def extract(html: str | bytes, url: str, *, charset: str | None = None) -> Extra
     _check_address(url)
     document = _parse(html, charset)
     title, kind, base = title_of(document), kind_of(document, url), document.base_url(url)
+    price = declared_price(document) if kind is Kind.PRODUCT else None
     body = _readable_body(document)
     remove_hidden(body)
     simplify_code(body)
     content = main_content(body, kind, url)
+    if price and content.text:
+        _state_price(content.element, price)
     kept, markdown = content.text, render(content.element, base)
     if kept >= _LITTLE:
         return Extracted(markdown, title, whole_page=False, needs_javascript=False)
     del document, body, content  # so that two trees are never held at once
     return _second_look(_parse(html, charset), base, Extracted(markdown, title, False, False), kept)
+
+
+def _state_price(content: Element, price: str) -> None:
+    """A shop often draws the price by script, or far from the description."""
+    if price.split()[0].removesuffix(".00").removesuffix(".0") not in content.text:
+        line = Element("p", None, [Text(f"Price: {price}")])
+        if headline := content.find("h1"):
+            headline.insert_after(line)
+        else:
+            content.insert(0, line)
 
 
 def _second_look(document: Document, base: str, first: Extracted, kept: int) -> Extracted:
@@ -71,10 +84,11 @@ def _second_look(document: Document, base: str, first: Extracted, kept: int) -> 
     revealed = hidden_content(body, much)
     remove_hidden(body, spared=revealed)
     simplify_code(body)
-    if revealed or outline(body)[body].prose >= much:
-        return attrs.evolve(first, markdown=render(body, base), whole_page=True)
-
-    needs_javascript = scripted and kept < _LITTLE and _is_shell(body)
+    page = outline(body)[body]
+    needs_javascript = scripted and not revealed and _is_shell(body)
+    is_full = not needs_javascript and page.text >= max(4 * _LITTLE, 20 * kept)
+    if revealed or is_full or page.prose >= much:
+        return Extracted(render(body, base), first.title, True, needs_javascript)
     if not kept and (whole := render(body, base)):
         return Extracted(whole, first.title, not needs_javascript, needs_javascript)
     return attrs.evolve(first, needs_javascript=needs_javascript)

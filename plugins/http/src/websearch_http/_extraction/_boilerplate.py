@@ -7,6 +7,7 @@ believed only if all that it marks on the page is not too much of what there is 
 import re
 from collections import Counter
 
+from ._hidden import is_question
 from ._metadata import Kind
 from ._outline import HEADINGS, Box, words
 
@@ -35,6 +36,9 @@ _PARTS_OF_POSTS = _COMMENTS | words("author byline date meta attribution")
 _AROUND_POSTS = words("joined extras notice reactions stats rank postedit")
 # These often outweigh the article or the product that they are about.
 _OPINIONS = words("comment reviews")
+# Shops put a product's details in a panel that one click opens.
+_OVERLAYS = words("modal drawer popup")
+_DETAILS = "[class*=details i], [class*=description i], [class*=specification i]"
 
 # Classes that tell a state, a subject or a style rule, rather than what the element is.
 _NOT_A_NAME = re.compile(r"(?:has|no|with|is|tag|category|author)-|elementor-widget|[^\[:]*[\[:]")
@@ -53,6 +57,10 @@ def drop_boilerplate(root: Box, kind: Kind, headline: Box | None) -> None:
     for box in headline.lineage() if headline else ():
         if box is headline or box.weight > 0.15 * root.weight:
             marked.pop(box, None)
+    if kind is Kind.PRODUCT:
+        for box in [box for box, marks in marked.items() if marks <= _OVERLAYS]:
+            if box.element.matches(_DETAILS):
+                del marked[box]
     certain = _OPINIONS if kind in (Kind.ARTICLE, Kind.PRODUCT) else frozenset()
     _drop_believed(root, marked, wanted & _STRONG, _STRONG_SHARE, certain)
     root.measure()
@@ -106,7 +114,11 @@ def _belongs_to_text(box: Box) -> bool:
             return element.matches(_NOTES)
         case "button":  # the question of a folded answer
             opens_panel = box.text > 20 and "aria-controls" in element.attrs
-            return opens_panel or element.closest("h2, h3, h4, h5, dt") is not None
+            return (
+                opens_panel
+                or is_question(element)
+                or element.closest("h2, h3, h4, h5, dt") is not None
+            )
         case "code":
             return True
     # Words in the middle of a sentence.

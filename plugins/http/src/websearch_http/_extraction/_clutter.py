@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 from turbohtml import Node
 
 from ._outline import HEADINGS, Box
+from ._posts import POSTERS
 
 _CARD_PROSE = 400
 _ROWS_AND_ITEMS = frozenset({"li", "dt", "dd", "td", "th", "tr", "tbody", "thead", "pre", "code"})
@@ -73,7 +74,7 @@ def drop_repeats(content: Box) -> None:
         if (
             first is not box
             and not is_refrain
-            and not box.element.closest("td, pre")
-            and not box.element.find("pre")
+            and not box.element.closest(f"td, pre, {POSTERS}")
+            and not box.element.select_one(f"pre, {POSTERS}")
         ):
             box.drop()

@@ -1,11 +1,14 @@
 """Choosing the part of the page that a person came for."""
 
+from urllib.parse import urlsplit
+
 from turbohtml import Element, Node
 
 from ._boilerplate import drop_boilerplate
 from ._clutter import card_grids, drop_link_lists, drop_repeats
 from ._metadata import Kind
 from ._outline import HEADINGS, Box, outline
+from ._posts import simplify_credits
 
 # Parts of a text, which never stand for the whole of it.
 _PASSAGES = HEADINGS | {
@@ -33,9 +36,11 @@ _AMPLE = 1000
 
 def main_content(body: Element, kind: Kind, url: str) -> Box:
     """Prunes the page, and returns the box that holds its content, measured."""
+    if kind is Kind.FORUM:
+        simplify_credits(body)
     box_of = _outline_of_main(body)
     main = next(iter(box_of.values()))
-    headline = _headline(main.element) or _headline(body)
+    headline = _headline(main.element, url) or _headline(body, url)
     drop_boilerplate(main, kind, box_of.get(headline))
 
     if kind is not Kind.FORUM and (grids := card_grids(main)):
@@ -79,15 +84,16 @@ def _outline_of_main(body: Element) -> dict[Node | None, Box]:
     return outline(main.element) if is_ample and main is not page else box_of
 
 
-def _headline(root: Element) -> Element | None:
-    """The first <h1> that is not a link, as the site's name and a teaser are."""
+def _headline(root: Element, url: str) -> Element | None:
+    """The first <h1> that is not a link to another page, as the site's name and a teaser are."""
+    path = urlsplit(url).path.rstrip("/")
     for heading in root.select("h1"):
-        links = heading.select("a[href]")
-        if (
-            any(heading.stripped_strings)
-            and not any(any(link.stripped_strings) for link in links)
-            and not heading.closest("nav, footer, aside, a[href]")
-        ):
+        if not any(heading.stripped_strings) or heading.closest("nav, footer, aside"):
+            continue
+        link = heading.closest("a[href]") or heading.select_one("a[href]:not([href^='#'])")
+        if not link or not any(link.stripped_strings):
+            return heading
+        if path and (link.attr("href") or "").rstrip("/").endswith(path):
             return heading
     return None
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container
 
-from turbohtml import Element
+from turbohtml import Axis, Element
 
 from ._outline import outline
 
@@ -23,6 +23,8 @@ _FOR_SCREEN_READERS = re.compile(
 )
 _PANELS = """[role=tabpanel], [role=region], [hidden=until-found], .tab-pane, [class*=accordion i],
     [class*=faq i]"""
+# Shorter ones are the site's own: "Need help?"
+_SHORTEST_QUESTION = 20
 
 
 def place_streamed_parts(body: Element) -> None:
@@ -63,8 +65,19 @@ def _hidden(body: Element) -> list[Element]:
     return [
         element
         for element in body.select(_SUSPECTS)
-        if _is_hidden(element) and element.attr("id") not in panels and not element.matches(_PANELS)
+        if _is_hidden(element)
+        and element.attr("id") not in panels
+        and not element.matches(_PANELS)
+        and not is_question(element.find(axis=Axis.PREVIOUS_SIBLINGS))
     ]
+
+
+def is_question(element: Element | None) -> bool:
+    """Whether this is the control that unfolds an answer."""
+    if element is None or not element.matches("button, dt, h3, h4, h5"):
+        return False
+    text = element.text.strip()
+    return len(text) > _SHORTEST_QUESTION and text.endswith(("?", "？"))
 
 
 def _is_hidden(element: Element) -> bool:

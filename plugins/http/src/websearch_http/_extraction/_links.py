@@ -9,6 +9,8 @@ from websearch import WebError
 
 _FOLLOWABLE = re.compile(r"(?:https?|ftp|mailto|tel):", re.IGNORECASE)
 _PERMALINK_SIGNS = frozenset({"", "#", "¶", "§", "🔗", "\u200b", "\uf0c1"})
+# Different pictures may share a description as short as "Screenshot".
+_SHORT_ALT = 15
 _MAX_ADDRESS = 2_000
 # A long <base> is repeated in every link, so a small page could make any amount of Markdown.
 MAX_ADDRESSES = 20_000_000
@@ -33,12 +35,15 @@ def tidy_links(root: Element, base: str) -> None:
 
 
 def _drop_echoes(root: Element) -> None:
-    """A card's picture is often described by the card's own title."""
+    """A card's picture is often described by its title, and a gallery's pictures all alike."""
     if images := root.select("img[alt]:not(td *, th *)"):
-        texts = {text for text in root.stripped_strings if len(text) > 2}
+        said = set(root.stripped_strings)
         for image in images:
-            if (image.attr("alt") or "").strip() in texts:
+            alt = (image.attr("alt") or "").strip()
+            if len(alt) > _SHORT_ALT and alt in said:
                 image.extract()
+            elif not (image.attr("src") or "").startswith("data:"):
+                said.add(alt)
 
 
 def _tidy_image(image: Element, base: str) -> int:

@@ -23,6 +23,7 @@ _TIDYING = [
     (re.compile(r"> $", re.MULTILINE), ">"),
     (re.compile(r"\n( *(?:[-*]|\d+\.) )\\\n *"), r"\n\1"),
     (re.compile(r"\n(?: *\n)+"), "\n\n"),
+    (re.compile(r"(\n[ >*-]*\d+)\\(\.\d)"), r"\1\2"),  # 4.9 starts no list
     (re.compile(r"\n---(?:\n\n---)+"), "\n---"),
 ]
 

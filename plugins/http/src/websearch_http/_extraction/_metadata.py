@@ -22,6 +22,7 @@ _FORUM_ADDRESS = re.compile(
     r"|/(?:threads?|comments|discussions?|boards|t)/|/(?:topic|questions|issues|pull)/\d"
 )
 _PRODUCTS = frozenset({"Product", "ProductGroup", "og:product"})
+_PRICE = re.compile(r"(?=\S*[1-9])[\d.,]{1,20} [A-Z]{3}")
 _ARTICLES = frozenset({"NewsArticle", "ReportageNewsArticle", "BlogPosting"})
 
 
@@ -52,6 +53,17 @@ def declared_text(document: Document) -> str:
     """The longest article or post in the JSON-LD. It may be plain text or HTML."""
     texts = (item.get(key) for item in _json_ld(document) for key in ("articleBody", "text"))
     return max((text for text in texts if isinstance(text, str)), key=len, default="")
+
+
+def declared_price(document: Document) -> str | None:
+    """Such as "30.00 GBP", if all the offers in the JSON-LD agree."""
+    prices = set()
+    for item in _json_ld(document):
+        offers = item.get("offers")
+        for offer in offers if isinstance(offers, list) else [offers]:
+            if isinstance(offer, dict):
+                prices.add(f"{offer.get('price')} {offer.get('priceCurrency')}")
+    return price if len(prices) == 1 and _PRICE.fullmatch(price := prices.pop()) else None
 
 
 def _declared_types(document: Document) -> set[str]:
