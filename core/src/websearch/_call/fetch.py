@@ -9,7 +9,6 @@ from websearch._call.attempt import Job, is_empty
 from websearch._call.paging import part_of
 from websearch._call.strategies import serve
 from websearch._call.supervision import Supervised
-from websearch._focus import best_passages
 from websearch._values import FetchRequest, FetchResult
 
 # Ranking more than this would hold up the event loop for several milliseconds.
@@ -22,6 +21,8 @@ async def whole_page(job: Job, url: str) -> FetchResult:
 
 async def focused(text: str, focus: str, max_chars: int, deadline: float) -> str | None:
     """None if nothing in the text bears on the focus."""
+    from websearch._focus import best_passages
+
     if len(text) <= max(max_chars, _INLINE_FOCUS_CHARS):
         return best_passages(text, focus, max_chars)
     ranking = asyncio.to_thread(best_passages, text, focus, max_chars)

@@ -1,16 +1,18 @@
 """From the arguments to an exit status."""
 
 import contextlib
+import gc
 import io
 import os
 import sys
 from collections.abc import Sequence
 
-from websearch._cli import calls, choosing, plugins, scaffold, settings
+from websearch._cli import calls, plugins
 from websearch._cli.console import Console
 from websearch._cli.parsing import Parser, examples_text
 from websearch._client.blocking import Client
 from websearch._errors import WebError
+from websearch._http.tls import load_ahead
 from websearch._json import to_json
 from websearch._version import VERSION
 
@@ -56,9 +58,13 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: list[str], console: Console) -> int:
+    command = arguments[0] if arguments else None
+    if command in ("search", "fetch", "test"):
+        load_ahead(os.environ)
     try:
         with Client() as client:
-            parser = _parser(client, console)
+            parser = _parser(client, console, command)
+            _resume_collection()
             args = parser.parse_args(arguments or ["--help"])
             with contextlib.redirect_stdout(sys.stderr):  # a plugin's prints are not results
                 return args._run(args, client, console) or 0
@@ -69,7 +75,15 @@ def _run(arguments: list[str], console: Console) -> int:
         return 2 if error.code in _USERS_TO_MEND else 1
 
 
-def _parser(client: Client, console: Console) -> Parser:
+def _resume_collection() -> None:
+    """The launcher pauses it for the imports."""
+    if not gc.isenabled():
+        gc.freeze()
+        gc.enable()
+
+
+def _parser(client: Client, console: Console, command: str | None = None) -> Parser:
+    """It may lack commands other than `command`, since argparse is slow to build them."""
     parser = Parser(
         prog="websearch",
         description="Web search and page reading for AI agents and scripts.",
@@ -77,7 +91,12 @@ def _parser(client: Client, console: Console) -> Parser:
     )
     parser.add_argument("--version", action="version", version=f"websearch {VERSION}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for group in (calls, choosing, settings, scaffold):
-        group.register(commands)
-    plugins.register(commands, client, console)
+    view = plugins.load(client)
+    calls.register(commands)
+    if command not in commands.choices:
+        from websearch._cli import choosing, scaffold, settings
+
+        for group in (choosing, settings, scaffold):
+            group.register(commands)
+        plugins.register(commands, view, console)
     return parser

@@ -30,14 +30,18 @@ def _stdout_to_stderr() -> Iterator[None]:
         os.close(saved)
 
 
-def register(commands: Commands, client: Client, console: Console) -> None:
+def load(client: Client) -> View:
     """Imports the plugins. Whatever they print meanwhile stays off standard output."""
     with _stdout_to_stderr():
         try:
-            view = client._runtime.view()
+            return client._runtime.view()
         except WebError:
             # The command says what is wrong. The settings page and the MCP server still start.
-            view = client._runtime.view_despite_mistakes()
+            return client._runtime.view_despite_mistakes()
+
+
+def register(commands: Commands, view: View, console: Console) -> None:
+    with _stdout_to_stderr():
         for name, plugin in view.catalog.plugins.items():
             try:
                 for offered in plugin.hooks.websearch_commands() if plugin.hooks else ():
