@@ -20,7 +20,6 @@ class Standing:
     status: Status
     code: str = ""
     reason: str = ""
-    default: bool = False
 
 
 @frozen(kw_only=True)
@@ -33,6 +32,7 @@ class Wishes:
     temporary: Sequence[str] = ()
     loaded: Sequence[str] = ()
     environment: str | None = None
+    defaults: Sequence[str] = ()
 
 
 @frozen
@@ -125,9 +125,9 @@ def _without_order(
 ) -> Selection:
     if wishes.environment is not None:
         return _exactly(wishes.environment, "environment", standing)
-    standings = {provider: standing(provider) for provider in ids}
-    defaults = [provider for provider, found in standings.items() if found.default]
-    ready = [p for p in defaults or ids if standings[p].status == "available"]
+    defaults = wishes.defaults
+    standings = {provider: standing(provider) for provider in defaults or ids}
+    ready = [provider for provider, found in standings.items() if found.status == "available"]
     if len(ready) == 1:
         return Selection((ready[0],), "default" if defaults else "only")
     if ready:

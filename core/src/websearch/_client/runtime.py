@@ -100,6 +100,7 @@ class Runtime:
         return self._tallies.setdefault((provider, owner), Tally(path, owner))
 
     def select(self, view: View, kind: Kind, provider: str | None = None) -> Selection:
+        providers = view.catalog.providers[kind]
         wishes = Wishes(
             kind=kind,
             routing=view.config.routing(kind),
@@ -107,9 +108,9 @@ class Runtime:
             temporary=[id_ for owner, of, id_ in _temporary.get() if owner is self and of == kind],
             loaded=view.catalog.selected[kind],
             environment=normal_id(self.env.get(selection_variable(kind), "")) or None,
+            defaults=[id_ for id_, component in providers.items() if component.default],
         )
-        ids = list(view.catalog.providers[kind])
-        return select(wishes, ids, lambda id_: view.standing(kind, id_))
+        return select(wishes, list(providers), lambda id_: view.standing(kind, id_))
 
     @contextlib.contextmanager
     def selecting(self, choices: Mapping[Kind, str]) -> Iterator[None]:

@@ -60,20 +60,20 @@ class View:
                 f"{provider} is disabled for {kind}. Run {use_command(kind, provider)} to enable "
                 "it, or name another provider there."
             )
-            return Standing("disabled", "WEB_DISABLED", reason, component.default)
+            return Standing("disabled", "WEB_DISABLED", reason)
         if plugins := self.catalog.conflicts.get(provider):
             reason = (
                 f"The plugins {' and '.join(plugins)} both claim the id {provider}. "
                 "Uninstall one, or add it to blocked_plugins in the settings."
             )
-            return Standing("conflict", "WEB_DUPLICATE_PROVIDER", reason, component.default)
+            return Standing("conflict", "WEB_DUPLICATE_PROVIDER", reason)
         try:
             lack = self._lack(component)
         except WebError as error:
-            return Standing("unavailable", error.code, error.message, component.default)
+            return Standing("unavailable", error.code, error.message)
         if lack:
-            return Standing("unavailable", _UNAVAILABLE, lack, component.default)
-        return Standing("available", default=component.default)
+            return Standing("unavailable", _UNAVAILABLE, lack)
+        return Standing("available")
 
     def _lack(self, component: Component) -> str | None:
         binding = None
