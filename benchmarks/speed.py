@@ -7,6 +7,7 @@ import argparse
 import asyncio
 import contextlib
 import gzip
+import importlib.metadata
 import os
 import shutil
 import statistics
@@ -51,8 +52,9 @@ def service():
     return answer
 
 
-def configure(root, *, cache=False):
+def configure(root, *, cache=False, blocked=()):
     Path(os.environ["WEBSEARCH_HOME"], "config.toml").write_text(
+        f"blocked_plugins = {list(blocked)}\n"
         f'[search]\norder = ["tavily"]\n[providers.tavily]\nbase_url = "{root}"\n'
         f'[providers.http]\nallow_networks = ["127.0.0.0/8"]\n[state]\ncache = {str(cache).lower()}'
     )
@@ -164,16 +166,19 @@ def process(root, rounds):
         subprocess.run(command, check=True, capture_output=True)
         return (time.perf_counter() - started) * 1000
 
-    configure(f"{root}/0")
+    def command(blocked=()):
+        configure(f"{root}/0", blocked=blocked)
+        return lasting(program, "search", "tides")
+
+    others = importlib.metadata.entry_points(group="websearch").names - {"tavily"}
     program = shutil.which("websearch", path=Path(sys.executable).parent)
     script = f"import tavily; print(tavily.TavilyClient(api_base_url='{root}/0').search('tides'))"
-    mine, peer = medians(
-        rounds * 4,
-        lambda: lasting(program, "search", "tides"),
-        lambda: lasting(sys.executable, "-c", script),
+    mine, lean, peer = medians(
+        rounds * 6, command, lambda: command(others), lambda: lasting(sys.executable, "-c", script)
     )
-    work = "`websearch search`, whole process"
-    row(work, f"{mine:.0f} ms", f"tavily-python script {peer:.0f} ms", mine / peer, "≤ 1")
+    theirs = f"tavily-python script {peer:.0f} ms"
+    row("`websearch search`, whole process", f"{mine:.0f} ms", theirs, mine / peer, "≤ 1")
+    row("The same, with no plugin but tavily", f"{lean:.0f} ms", theirs, lean / peer, "none")
 
 
 def pages(root, rounds):
