@@ -4,12 +4,14 @@ Sites also use these words for layout ("content-with-sidebar", "text-widget"). S
 believed only if all that it marks on the page is not too much of what there is to read.
 """
 
+import functools
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from ._hidden import is_question
 from ._metadata import Kind
-from ._outline import HEADINGS, Box, words
+from ._outline import HEADINGS, Box, Outline, words
 
 _ROLES = words(
     """navigation banner contentinfo complementary dialog alertdialog search menu menubar toolbar
@@ -47,13 +49,16 @@ _LONGEST_NAMES = 1000
 _NOTES = "[class*=note], [class*=callout], [class*=admonition], [class*=aside--], [role=note]"
 
 Marks = frozenset[str]
+_NO_MARKS: Marks = frozenset()
+_ALL_MARKS = _STRONG | _WEAK | _AROUND_POSTS
+_TAGS = frozenset(mark.strip("<>") for mark in _ALL_MARKS if mark.startswith("<"))
 
 
-def drop_boilerplate(root: Box, kind: Kind, headline: Box | None) -> None:
+def drop_boilerplate(root: Box, box_of: Outline, kind: Kind, headline: Box | None) -> None:
     wanted = _STRONG | _WEAK
     if kind is Kind.FORUM:
         wanted = (wanted - _PARTS_OF_POSTS) | _AROUND_POSTS
-    marked = _marked(root, wanted)
+    marked = _marked(root, box_of, wanted)
     for box in headline.lineage() if headline else ():
         if box is headline or box.weight > 0.15 * root.weight:
             marked.pop(box, None)
@@ -68,33 +73,34 @@ def drop_boilerplate(root: Box, kind: Kind, headline: Box | None) -> None:
     root.measure()
 
 
-def _marked(root: Box, wanted: Marks) -> dict[Box, Marks]:
-    tags = {mark.strip("<>"): mark for mark in wanted if mark.startswith("<")}
-    known: dict[str, Marks] = {}
-
+def _marked(root: Box, box_of: Outline, wanted: Marks) -> dict[Box, Marks]:
+    @functools.cache
     def marks_in(names: str) -> Marks:
-        names = names[:_LONGEST_NAMES]
-        if names not in known:
-            own = " ".join(name for name in names.split() if not _NOT_A_NAME.match(name))
-            found = wanted.intersection(map(str.lower, _WORD.findall(own)))
-            known[names] = frozenset("comment" if word in _COMMENTS else word for word in found)
-        return known[names]
+        return wanted & _NO_MARKS.union(*map(_marks_in_name, names[:_LONGEST_NAMES].split()))
 
-    marked = {}
-    for box in root.walk():
-        attr = box.element.attr
-        marks = marks_in(attr("class") or "")
-        if (name := attr("id")) and marks_in(name) and not _is_named_for_subject(box, name):
-            marks |= marks_in(name)
-        if box.tag in tags:
-            marks |= {tags[box.tag]}
-        if attr("role") in _ROLES:
-            marks |= {"[role]"}
-        if attr("aria-hidden") == "true":
-            marks |= {"[aria-hidden]"}
-        if marks and not _belongs_to_text(box):
+    marked: defaultdict[Box, Marks] = defaultdict(frozenset)
+    for box in box_of.values():
+        if (names := box.element.attr("class")) and (marks := marks_in(names)) and box is not root:
             marked[box] = marks
-    return marked
+        if box.tag in _TAGS and box is not root:
+            marked[box] |= {f"<{box.tag}>"}
+    for box in filter(None, map(box_of.get, root.element.select("[id], [role], [aria-hidden]"))):
+        attr = box.element.attr
+        if (name := attr("id")) and marks_in(name) and not _is_named_for_subject(box, name):
+            marked[box] |= marks_in(name)
+        if attr("role") in _ROLES:
+            marked[box] |= {"[role]"}
+        if attr("aria-hidden") == "true":
+            marked[box] |= {"[aria-hidden]"}
+    return {box: marks for box, marks in marked.items() if not _belongs_to_text(box)}
+
+
+@functools.lru_cache(maxsize=4096)
+def _marks_in_name(name: str) -> Marks:
+    if _NOT_A_NAME.match(name):
+        return _NO_MARKS
+    found = _ALL_MARKS.intersection(map(str.lower, _WORD.findall(name)))
+    return found - _COMMENTS | {"comment"} if found & _COMMENTS else found
 
 
 def _is_named_for_subject(box: Box, name: str) -> bool:
@@ -129,18 +135,32 @@ def _belongs_to_text(box: Box) -> bool:
 def _drop_believed(
     root: Box, marked: dict[Box, Marks], marks: Marks, share: float, certain: Marks
 ) -> None:
+    outermost = list(_outermost(root, marked, marks))
     covered: Counter[str] = Counter()
-    within: dict[Box | None, Marks] = {root: frozenset()}
-    outermost = []
-    for box in root.walk():
-        outer = within[box.parent]
-        if box in marked and (fresh := (marked[box] & marks) - outer):
-            outermost.append((box, fresh))
-            outer |= fresh
-            for mark in fresh:
-                covered[mark] += round(box.weight)
-        within[box] = outer
+    for box, fresh in outermost:
+        for mark in fresh:
+            covered[mark] += round(box.weight)
     believed = certain | {mark for mark, size in covered.items() if size < share * root.weight}
     for box, fresh in outermost:
         if fresh & believed:
             box.drop()
+
+
+def _outermost(root: Box, marked: dict[Box, Marks], marks: Marks) -> Iterator[tuple[Box, Marks]]:
+    """Each remaining box that has one of the marks which no box around it has."""
+    unseen_at = {root: marks}
+    for box, own in marked.items():
+        if own.isdisjoint(marks):
+            continue
+        path = []
+        while box not in unseen_at and box.parent:
+            path.append(box)
+            box = box.parent
+        unseen = unseen_at[box]
+        for box in reversed(path):
+            if not box.text:
+                unseen = _NO_MARKS
+            elif box in marked and (fresh := marked[box] & unseen):
+                yield box, fresh
+                unseen -= fresh
+            unseen_at[box] = unseen

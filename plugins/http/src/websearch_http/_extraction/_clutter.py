@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from turbohtml import Node
 
-from ._outline import HEADINGS, Box
+from ._outline import HEADINGS, Box, Outline
 from ._posts import POSTERS
 
 _CARD_PROSE = 400
@@ -14,23 +14,20 @@ _ROWS_AND_ITEMS = frozenset({"li", "dt", "dd", "td", "th", "tr", "tbody", "thead
 _REPEAT_SIZES = range(30, 2000)
 
 
-def card_grids(root: Box) -> list[Box]:
+def card_grids(root: Box, box_of: Outline) -> list[Box]:
     """The outermost boxes made of three or more cards: a linked title or picture, and few words."""
-    pictured: set[Node] = set()
-    for image in root.element.select("a[href] img"):
-        pictured.update(takewhile(lambda holder: holder not in pictured, image.ancestors))
-    titled: set[Box | None] = set()
-    for box in reversed(list(root.walk())):
-        if (
-            box in titled
-            or (box.tag in HEADINGS and box.linked > 0.7 * box.text)
-            or box.element in pictured
-        ):
-            titled.update((box, box.parent))
+    titled: set[Node] = set()
+    signs = [*root.element.select("a[href] img")]
+    for heading in filter(None, map(box_of.get, root.element.select(", ".join(HEADINGS)))):
+        if heading.linked > 0.7 * heading.text:
+            signs.append(heading.element)
+    for sign in signs:
+        titled.add(sign)
+        titled.update(takewhile(lambda holder: holder not in titled, sign.ancestors))
     grids, stack = [], [root]
     while stack:
         box = stack.pop()
-        parts = [child for child in box.children if child in titled]
+        parts = [child for child in box.children if child.text and child.element in titled]
         cards = [part for part in parts if part.linked and part.prose < _CARD_PROSE]
         if len(cards) >= 3 and sum(card.text for card in cards) > 0.7 * box.text:
             if box.tag != "tbody":

@@ -8,6 +8,7 @@ from turbohtml import Element, Text
 _GUTTER_CELLS = "td:is(.linenos, .gutter, .rouge-gutter, .blob-num), .lntd:first-child"
 _NOT_CODE = """button, .linenos, .lineno, .line-numbers-rows, .lnt, .ln, .linenumber, .gutter,
     .hljs-ln-numbers, [data-nosnippet], [aria-hidden=true][class*=number i]"""
+_BLOCK_OF_CODE = '[style*="white-space"], :has(> br), :has(> .line)'
 _LINES = "div, p, li, tr, .line, .code-line, .token-line, [data-line]"
 _LANGUAGE = re.compile(
     r"(?:^|\s)(?:language-|lang-|highlight-(?:source-)?|brush: ?|sourceCode )"
@@ -18,8 +19,8 @@ _NO_LANGUAGE = frozenset({"auto", "default", "none", "plain", "plaintext", "text
 
 def simplify_code(body: Element) -> None:
     """Leaves each block as <pre><code class="language-…">text</code></pre>."""
-    for element in body.select('code[style*="white-space"], code:has(> br), code:has(> .line)'):
-        if element.closest("pre") is None and "\n" in _text(element):
+    for element in body.select("code:not(pre *, code *)"):
+        if element.matches(_BLOCK_OF_CODE) and "\n" in _text(element):
             element.tag = "pre"
     body.remove(_GUTTER_CELLS)
     for block in body.select("pre"):

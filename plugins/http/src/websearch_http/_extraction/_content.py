@@ -2,12 +2,12 @@
 
 from urllib.parse import urlsplit
 
-from turbohtml import Element, Node
+from turbohtml import Element
 
 from ._boilerplate import drop_boilerplate
 from ._clutter import card_grids, drop_link_lists, drop_repeats
 from ._metadata import Kind
-from ._outline import HEADINGS, Box, outline
+from ._outline import HEADINGS, Box, Outline, outline
 from ._posts import simplify_credits
 
 # Parts of a text, which never stand for the whole of it.
@@ -41,9 +41,9 @@ def main_content(body: Element, kind: Kind, url: str) -> Box:
     box_of = _outline_of_main(body)
     main = next(iter(box_of.values()))
     headline = _headline(main.element, url) or _headline(body, url)
-    drop_boilerplate(main, kind, box_of.get(headline))
+    drop_boilerplate(main, box_of, kind, box_of.get(headline))
 
-    if kind is not Kind.FORUM and (grids := card_grids(main)):
+    if kind is not Kind.FORUM and (grids := card_grids(main, box_of)):
         has_subject = kind in (Kind.ARTICLE, Kind.PRODUCT)
         other_prose = main.prose - sum(grid.prose for grid in grids)
         if sum(grid.text for grid in grids) > (4 if has_subject else 1) * other_prose:
@@ -70,7 +70,7 @@ def main_content(body: Element, kind: Kind, url: str) -> Box:
     return content
 
 
-def _outline_of_main(body: Element) -> dict[Node | None, Box]:
+def _outline_of_main(body: Element) -> Outline:
     """Of the page's <main>, or of the whole page if that is nearly empty."""
     landmarks = body.select(_MAIN)
     if len(landmarks) == 1:  # the usual case, in which the rest need not be measured

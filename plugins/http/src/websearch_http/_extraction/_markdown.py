@@ -19,7 +19,8 @@ _FIXED_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f]")
 _CODE_BLOCK = re.compile(r"^[ >*\d.-]*(`{3,})[^`\n]*\n(?s:.*?)^[ >]*\1$", re.MULTILINE)
 _TIDYING = [
     # Two <br> in a row are a paragraph break.
-    (re.compile(r"(?:  )?\n([ >]*)\\(?:\n[ >]*\\)*$", re.MULTILINE), r"\n\1"),
+    (re.compile(r"  \n([ >]*)\\$", re.MULTILINE), r"\n\1\\"),
+    (re.compile(r"\n([ >]*)\\(?:\n[ >]*\\)*$", re.MULTILINE), r"\n\1"),
     (re.compile(r"> $", re.MULTILINE), ">"),
     (re.compile(r"\n( *(?:[-*]|\d+\.) )\\\n *"), r"\n\1"),
     (re.compile(r"\n(?: *\n)+"), "\n\n"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from turbohtml import Element, Node, Text
+from turbohtml import Element, Node, NodeFilter, NodeIterator, Text
 
 
 def words(text: str) -> frozenset[str]:
@@ -87,10 +87,13 @@ class Box:
         _add_up(reversed(stale))
 
 
-def outline(root: Element) -> dict[Node | None, Box]:
+Outline = dict[Node | None, Box]
+
+
+def outline(root: Element) -> Outline:
     """The box of each element that holds text, measured, in page order."""
-    boxes: dict[Node | None, Box] = {root: Box(root)}
-    for node in root.descendants:
+    boxes: Outline = {root: Box(root)}
+    for node in NodeIterator(root, NodeFilter.SHOW_TEXT):
         if type(node) is not Text or not (words := node.data.strip()):
             continue
         element, unseen = node.parent, []
