@@ -7,7 +7,7 @@ from turbohtml import Element
 from ._boilerplate import drop_boilerplate
 from ._clutter import card_grids, drop_link_lists, drop_repeats
 from ._metadata import Kind
-from ._outline import HEADINGS, Box, Outline, outline
+from ._outline import HEADINGS, Box, Outline, outline, release
 from ._posts import simplify_credits
 
 # Parts of a text, which never stand for the whole of it.
@@ -67,6 +67,7 @@ def main_content(body: Element, kind: Kind, url: str) -> Box:
     content.measure()
     if headline and content.text and content.element not in headline.ancestors:
         content.element.insert(0, headline)
+    release(box_of)
     return content
 
 

@@ -110,6 +110,12 @@ def outline(root: Element) -> Outline:
     return boxes
 
 
+def release(boxes: Outline) -> None:
+    """Breaks the cycles, which would keep the whole parsed page alive until a collection."""
+    for box in boxes.values():
+        box.children.clear()
+
+
 def _add_up(children_first: Iterable[Box]) -> None:
     for box in children_first:
         text = box.own
