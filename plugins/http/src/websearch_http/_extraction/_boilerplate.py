@@ -8,6 +8,7 @@ import functools
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from ._hidden import is_question
 from ._metadata import Kind
@@ -50,8 +51,7 @@ _NOTES = "[class*=note], [class*=callout], [class*=admonition], [class*=aside--]
 
 Marks = frozenset[str]
 _NO_MARKS: Marks = frozenset()
-_ALL_MARKS = _STRONG | _WEAK | _AROUND_POSTS
-_TAGS = frozenset(mark.strip("<>") for mark in _ALL_MARKS if mark.startswith("<"))
+_TAGS = frozenset(mark.strip("<>") for mark in _STRONG | _WEAK if mark.startswith("<"))
 
 
 def drop_boilerplate(root: Box, box_of: Outline, kind: Kind, headline: Box | None) -> None:
@@ -76,7 +76,7 @@ def drop_boilerplate(root: Box, box_of: Outline, kind: Kind, headline: Box | Non
 def _marked(root: Box, box_of: Outline, wanted: Marks) -> dict[Box, Marks]:
     @functools.cache
     def marks_in(names: str) -> Marks:
-        return wanted & _NO_MARKS.union(*map(_marks_in_name, names[:_LONGEST_NAMES].split()))
+        return _marks_in(names[:_LONGEST_NAMES], wanted)
 
     marked: defaultdict[Box, Marks] = defaultdict(frozenset)
     for box in box_of.values():
@@ -95,12 +95,13 @@ def _marked(root: Box, box_of: Outline, wanted: Marks) -> dict[Box, Marks]:
     return {box: marks for box, marks in marked.items() if not _belongs_to_text(box)}
 
 
-@functools.lru_cache(maxsize=4096)
-def _marks_in_name(name: str) -> Marks:
-    if _NOT_A_NAME.match(name):
+def _marks_in(names: str, wanted: Marks) -> Marks:
+    # Most classes have no such word, which splitting shows much sooner than the patterns do.
+    if names.islower() and wanted.isdisjoint(names.replace("-", " ").replace("_", " ").split()):
         return _NO_MARKS
-    found = _ALL_MARKS.intersection(map(str.lower, _WORD.findall(name)))
-    return found - _COMMENTS | {"comment"} if found & _COMMENTS else found
+    own = " ".join(filterfalse(_NOT_A_NAME.match, names.split()))
+    found = wanted.intersection(" ".join(_WORD.findall(own)).lower().split())
+    return found if found.isdisjoint(_COMMENTS) else found - _COMMENTS | {"comment"}
 
 
 def _is_named_for_subject(box: Box, name: str) -> bool:

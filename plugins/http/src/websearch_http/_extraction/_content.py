@@ -29,7 +29,7 @@ _COSTS = {Kind.ARTICLE: (0.5, 0.15), Kind.PRODUCT: (0.5, 0.3)}
 _USUAL_COSTS = (0.1, 0.05)
 # The prose that may be left outside an article's body: about a standfirst and a byline.
 _LEAD_IN = 300
-_MAIN = "main, [role=main]"
+_MAIN = ":is(main, [role=main]):not(main *, [role=main] *)"
 # A <main> of this weight is believed, whatever else the page holds.
 _AMPLE = 1000
 

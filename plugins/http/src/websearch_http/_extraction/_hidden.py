@@ -18,8 +18,7 @@ _NO_SIZE = re.compile(r"(?<![\w-])(?:font-size|opacity)\s*:\s*0[a-z]*\s*(?:[;!]|
 _HIDING_CLASSES = frozenset({"hidden", "hide", "is-hidden", "d-none"})
 _SHOWN_ON_WIDE_SCREENS = re.compile(r"(?:sm|md|lg|xl)[:-](?:block|flex|grid|inline|table|contents)")
 _FOR_SCREEN_READERS = re.compile(
-    r"\bsr-(?:only|text)|screen-?reader|visually-?hidden|hidden-(?:visually|accessible)|offscreen",
-    re.IGNORECASE,
+    r"sr-(?:only|text)|screen-?reader|visually-?hidden|hidden-(?:visually|accessible)|offscreen"
 )
 _PANELS = """[role=tabpanel], [role=region], [hidden=until-found], .tab-pane, [class*=accordion i],
     [class*=faq i]"""
@@ -89,7 +88,7 @@ def _is_hidden(element: Element) -> bool:
     # Around other elements, or with a movement, these are tricks of layout and animation.
     if _NO_SIZE.search(style) and "transform" not in style and element.find() is None:
         return True
-    if _FOR_SCREEN_READERS.search(names):
+    if _FOR_SCREEN_READERS.search(names.lower()):
         return not _speaks_for_neighbour(element)
     return not _HIDING_CLASSES.isdisjoint(names.split()) and not _SHOWN_ON_WIDE_SCREENS.search(
         names

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from turbohtml import Element, Markdown, Text
+from turbohtml import Element, Markdown, NodeFilter, NodeIterator, Text
 
 from ._links import tidy_links
 from ._tables import simplify_tables
@@ -59,11 +59,9 @@ def render(root: Element, base: str) -> str:
 
 
 def _plain_spaces(root: Element) -> None:
-    text = root.text
-    if _FIXED_SPACE.search(text) or _INVISIBLE.search(text):
-        for node in root.descendants:
-            if type(node) is Text and not node.data.isascii():
-                node.data = _FIXED_SPACE.sub(" ", _INVISIBLE.sub("", node.data))
+    for node in NodeIterator(root, NodeFilter.SHOW_TEXT):
+        if type(node) is Text and not (text := node.data).isascii() and not text.isprintable():
+            node.data = _FIXED_SPACE.sub(" ", _INVISIBLE.sub("", text))
 
 
 def _separate_labels(root: Element) -> None:
@@ -93,7 +91,7 @@ def _tidy(markdown: str) -> str:
     """Evens out blank lines and rules, except in code."""
     parts, start = [], 0
     markdown = f"\n{markdown}"
-    for block in _CODE_BLOCK.finditer(markdown):
+    for block in _CODE_BLOCK.finditer(markdown) if "```" in markdown else ():
         parts += [_tidy_prose(markdown[start : block.start()]), block[0]]
         start = block.end()
     parts.append(_tidy_prose(markdown[start:]))
