@@ -37,6 +37,7 @@ HARD_PAGES = {
     "249,000 links": lambda: "<a href=a>x</a>" * 249_000,
     "100,000 nested elements": lambda: "<div>word " * 100_000,
     "100,000 nested lists": lambda: "<ul><li>word " * 100_000,
+    "100,000 nested code spans": lambda: "<code style=white-space:pre>word " * 100_000,
     "20,000 nested junk elements": lambda: "<div class=sidebar>word " * 20_000 + sections(5000),
     "20,000 cells with a huge colspan": lambda: (
         "<table><tr><th>a<th>b" + "<tr><td colspan=999999999 rowspan=65534>x<td>y" * 20_000

@@ -84,6 +84,7 @@ def test_hidden_text_is_dropped(attribute):
         "<p>FAQ</p><button>When is high water in Calais?</button><div hidden>{}</div>",
         '<div class="hidden md:block">{}</div>',
         '<div style="opacity: 0.9">{}</div>',
+        "<div id=search-results>{}</div>",
         "<aside class=admonition>{}</aside>",
         "<section id=cookies><h2>Cookies</h2>{}</section>",
         '<template id="B:1"></template><div hidden id="S:1">{}</div>',

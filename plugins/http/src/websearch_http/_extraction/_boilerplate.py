@@ -44,7 +44,9 @@ _OVERLAYS = words("modal drawer popup")
 _DETAILS = "[class*=details i], [class*=description i], [class*=specification i]"
 
 # Classes that tell a state, a subject or a style rule, rather than what the element is.
-_NOT_A_NAME = re.compile(r"(?:has|no|with|is|tag|category|author)-|elementor-widget|[^\[:]*[\[:]")
+_NOT_A_NAME = re.compile(
+    r"(?:has|no|with|is|tag|category|author)-|elementor-widget|.*(?:[\[:]|[rR]esult|text-caption)"
+)
 _WORD = re.compile(r"[A-Z]?[a-z]+\d*|[A-Z]+(?![a-z])")
 _LONGEST_NAMES = 1000
 _NOTES = "[class*=note], [class*=callout], [class*=admonition], [class*=aside--], [role=note]"

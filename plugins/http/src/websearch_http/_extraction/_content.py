@@ -29,6 +29,8 @@ _COSTS = {Kind.ARTICLE: (0.5, 0.15), Kind.PRODUCT: (0.5, 0.3)}
 _USUAL_COSTS = (0.1, 0.05)
 # The prose that may be left outside an article's body: about a standfirst and a byline.
 _LEAD_IN = 300
+# Most of the elements of many pages, and never worth weighing.
+_MENU_ITEMS = ":is(nav, [role=navigation]) li:has(> a)"
 _MAIN = ":is(main, [role=main]):not(main *, [role=main] *)"
 # A <main> of this weight is believed, whatever else the page holds.
 _AMPLE = 1000
@@ -38,6 +40,7 @@ def main_content(body: Element, kind: Kind, url: str) -> Box:
     """Prunes the page, and returns the box that holds its content, measured."""
     if kind is Kind.FORUM:
         simplify_credits(body)
+    body.remove(_MENU_ITEMS)
     box_of = _outline_of_main(body)
     main = next(iter(box_of.values()))
     headline = _headline(main.element, url) or _headline(body, url)

@@ -93,10 +93,11 @@ Outline = dict[Node | None, Box]
 def outline(root: Element) -> Outline:
     """The box of each element that holds text, measured, in page order."""
     boxes: Outline = {root: Box(root)}
+    unseen: list[Element] = []
     for node in NodeIterator(root, NodeFilter.SHOW_TEXT):
         if type(node) is not Text or not (words := node.data.strip()):
             continue
-        element, unseen = node.parent, []
+        element = node.parent
         while (box := boxes.get(element)) is None and type(element) is Element:
             unseen.append(element)
             element = element.parent
