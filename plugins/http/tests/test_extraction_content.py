@@ -215,7 +215,9 @@ def test_the_whole_page_comes_with_a_warning_when_one_line_would_be_kept(fetch, 
 
 def test_the_whole_page_comes_with_a_warning_when_all_but_its_heading_seems_furniture(fetch):
     links = "".join(f"<li><a href=/{n}>Tide tables for port {n}</a>" for n in range(30))
-    page = fetch(served(f"<nav>{links}</nav><h1>Ports</h1><div class=related>{links}</div>"))
+    page = fetch(
+        served(f"<div class=menu>{links}</div><h1>Ports</h1><div class=related>{links}</div>")
+    )
     assert "Tide tables for port 29" in page.content
     assert "whole page" in page.warnings[0]
 

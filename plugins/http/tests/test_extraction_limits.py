@@ -1,7 +1,7 @@
 """Huge and malformed pages give text or a WebError. The benchmark times them."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from websearch import WebError
@@ -52,13 +52,20 @@ def test_a_page_past_a_limit_is_refused(html, words):
 
 
 TAGS = st.sampled_from(
-    """a article aside base blockquote body br button code dialog div form frameset h1 h2 img li
+    """a article aside b base blockquote body br button code dialog div form frameset h1 h2 img li
     main math nav noscript p pre script select span sup svg table td template th tr ul""".split()
 )
 ATTRIBUTES = st.sampled_from(
     [
         *("", "", "hidden", "href=#", "href=/a", "href=//[", "alt=é src=a", "role=main"),
-        *("class=comment", "class=line", "class=katex", "class=gutter", "class=sr-only"),
+        *(
+            "class=author",
+            "class=comment",
+            "class=line",
+            "class=katex",
+            "class=gutter",
+            "class=sr-only",
+        ),
         *("colspan=9", "rowspan=٣", "colspan=²", "alttext=x", "style=white-space:pre"),
         *("id=B:1", "hidden id=S:1", "itemtype=Article", "type=application/ld+json"),
     ]
@@ -74,6 +81,7 @@ SOUP = st.lists(
 
 @settings(max_examples=400, derandomize=True)
 @given(SOUP, st.sampled_from([URL, f"{URL}forum/1", "", "http://["]) | st.text(max_size=8))
+@example(f"<h1 role=main>{PROSE}", URL)
 def test_tag_soup_gives_text_or_a_web_error(html, url):
     try:
         outcome = to_markdown(html, url)

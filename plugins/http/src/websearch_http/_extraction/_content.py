@@ -68,7 +68,7 @@ def main_content(body: Element, kind: Kind, url: str) -> Box:
     if kind is Kind.FORUM or not (kind is Kind.ARTICLE or is_technical):
         drop_repeats(content)
     content.measure()
-    if headline and content.text and content.element not in headline.ancestors:
+    if headline and content.text and content.element not in (headline, *headline.ancestors):
         content.element.insert(0, headline)
     release(box_of)
     return content
