@@ -68,7 +68,7 @@ def main_content(body: Element, kind: Kind, url: str) -> Box:
     if kind is Kind.FORUM or not (kind is Kind.ARTICLE or is_technical):
         drop_repeats(content)
     content.measure()
-    if headline and content.text and content.element not in (headline, *headline.ancestors):
+    if headline and content.text and _are_apart(headline, content.element):
         content.element.insert(0, headline)
     release(box_of)
     return content
@@ -100,6 +100,10 @@ def _headline(root: Element, url: str) -> Element | None:
         if path and (link.attr("href") or "").rstrip("/").endswith(path):
             return heading
     return None
+
+
+def _are_apart(one: Element, other: Element) -> bool:
+    return one != other and one not in other.ancestors and other not in one.ancestors
 
 
 def _densest(main: Box, kind: Kind) -> Box:
