@@ -108,6 +108,13 @@ def test_a_page_that_fits_comes_back_whole():
     assert fetch(MANUAL, focus="spring tides").content == MANUAL
 
 
+def test_focus_finds_the_answer_among_very_many_small_blocks():
+    blocks = "```\nx\n```\n" * 30_000
+    answer = "Spring tides follow the full moon."
+    page = fetch(f"{blocks}{answer}\n{blocks}", focus="spring tides", max_chars=1000)
+    assert answer in page.content
+
+
 def test_a_focus_that_matches_nothing_says_so_and_pages_in_order():
     page = fetch(MANUAL, focus="xylophone", max_chars=1000)
     assert (page.content, page.next_offset) == (MANUAL[:1000], 1000)

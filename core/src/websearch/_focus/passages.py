@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 _MIN_CHARS = 80
@@ -45,9 +46,19 @@ def split_passages(text: str, budget: int) -> list[Passage]:
     shortest = max(min(_MIN_CHARS, longest // 2), floor // 2, 1)
     return [
         Passage(start, end, block)
-        for block in _blocks(text, floor)
+        for block in _bounded(_blocks(text, floor), floor)
         for start, end in _spans(text, block, shortest, longest, budget)
     ]
+
+
+def _bounded(blocks: Iterator[Block], floor: int) -> Iterator[Block]:
+    """Once there are very many, small blocks are taken together whatever their kind."""
+    yield from islice(blocks, _MAX_PASSAGES)
+    for first in blocks:
+        last = first
+        while last.end - first.start < floor and (following := next(blocks, None)):
+            last = following
+        yield first if last is first else Block(first.start, last.end, first.headings)
 
 
 def _blocks(text: str, floor: int) -> Iterator[Block]:
