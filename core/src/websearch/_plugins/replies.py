@@ -14,7 +14,6 @@ from typing import Any, TypeVar, get_args, get_origin
 import attrs
 import cattrs
 import httpx
-from cattrs.errors import CattrsError
 from cattrs.gen import make_dict_structure_fn, override
 
 from websearch._json import camel_case
@@ -59,7 +58,7 @@ def _rows(kind: Any, converter: cattrs.Converter) -> _Hook:
         for row in rows:
             try:
                 readable.append(structure_row(row, row_type))
-            except (KeyError, TypeError, ValueError, AttributeError, CattrsError):
+            except Exception:  # older cattrs raises that very class
                 continue
         if rows and not readable:
             raise ValueError("none of its rows has the expected form")
@@ -98,7 +97,7 @@ def structure_json(content: bytes, cls: type[T], *, camel: bool) -> T:
         return _converter(camel).structure(data, cls)
     except KeyError as missing:
         raise ValueError(f"it lacks {missing}") from None
-    except (TypeError, AttributeError, CattrsError) as problem:
+    except Exception as problem:
         raise ValueError(str(problem)) from None
 
 
