@@ -245,3 +245,30 @@ def test_a_shell_with_text_of_its_own_gives_that_and_a_warning(fetch):
     page = fetch(served(f"{prose('Dover', 2)}<p>Charts:</p><div id=root></div><script></script>"))
     assert sentence("Dover 1") in page.content
     assert ["needs JavaScript" in warning for warning in page.warnings] == [True]
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        "<div class=member-signature>{}</div>",
+        "<div class=comment><p>{} See <code>neap</code>.</p></div>",
+        "<div class=tags><p>{} See <tt>neap</tt>.</p></div>",
+        "<aside class=topic><p>{}</p></aside>",
+        "<div><a id=the_pager /><p>{}</p></a></div>",
+    ],
+)
+def test_a_manuals_own_parts_are_not_taken_for_furniture(part):
+    text = sentence("The function")
+    assert text in to_markdown(f"<main>{STORY}{part.format(text)}</main>", URL)
+
+
+def test_a_readers_comment_is_dropped_though_it_quotes_code():
+    comment = f"<div class=comment><time>May</time><p>{sentence('Ann')} <code>x</code></p></div>"
+    assert "Ann" not in to_markdown(f"<main>{STORY}{comment}</main>", URL)
+
+
+def test_an_index_of_links_outweighs_its_footer():
+    links = "".join(f"<p><a href=/{n}>Tide tables of port {n}</a></p>" for n in range(20))
+    markdown = to_markdown(f"<main>{links}</main><div class=footer>{prose('Law', 4)}</div>", URL)
+    assert "port 19" in markdown
+    assert "Law" not in markdown

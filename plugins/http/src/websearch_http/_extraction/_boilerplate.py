@@ -23,7 +23,7 @@ _STRONG = _COMMENTS | words(
     """<nav> <footer> <aside> <dialog> <noscript> <header> [role]
     nav navbar navigation menu submenu megamenu breadcrumb breadcrumbs footer masthead sidebar
     pagination pager toolbar skip cookie cookies consent gdpr modal popup drawer
-    share sharing social newsletter subscribe signup login respond byline signature
+    share sharing social newsletter subscribe signup login respond byline
     related recommended recommendations trending popular advert advertisement sponsored
     cart minicart upsell reviews"""
 )
@@ -36,9 +36,11 @@ _WEAK = words(
 # The share of the page past which a mark is not believed.
 _STRONG_SHARE, _WEAK_SHARE = 0.7, 0.3
 _PARTS_OF_POSTS = _COMMENTS | words("author byline date meta attribution")
-_AROUND_POSTS = words("joined extras notice reactions stats rank postedit")
+_AROUND_POSTS = words("signature joined extras notice reactions stats rank postedit")
 # These often outweigh the article or the product that they are about.
 _OPINIONS = words("comment reviews")
+# In a reference manual, these name the description of a function and its parameters.
+_ALSO_IN_MANUALS = words("comment meta tags")
 # Shops put a product's details in a panel that one click opens.
 _OVERLAYS = words("modal drawer popup")
 _DETAILS = "[class*=details i], [class*=description i], [class*=specification i]"
@@ -49,7 +51,8 @@ _NOT_A_NAME = re.compile(
 )
 _WORD = re.compile(r"[A-Z]?[a-z]+\d*|[A-Z]+(?![a-z])")
 _LONGEST_NAMES = 1000
-_NOTES = "[class*=note], [class*=callout], [class*=admonition], [class*=aside--], [role=note]"
+_NOTES = """[class*=note], [class*=callout], [class*=admonition], [class*=aside--], [role=note],
+    .topic"""
 
 Marks = frozenset[str]
 _NO_MARKS: Marks = frozenset()
@@ -68,11 +71,25 @@ def drop_boilerplate(root: Box, box_of: Outline, kind: Kind, headline: Box | Non
         for box in [box for box, marks in marked.items() if marks <= _OVERLAYS]:
             if box.element.matches(_DETAILS):
                 del marked[box]
+    if kind is Kind.OTHER:
+        for box in _descriptions_of_code(marked):
+            del marked[box]
     certain = _OPINIONS if kind in (Kind.ARTICLE, Kind.PRODUCT) else frozenset()
     _drop_believed(root, marked, wanted & _STRONG, _STRONG_SHARE, certain)
     root.measure()
     _drop_believed(root, marked, wanted - _STRONG, _WEAK_SHARE, certain)
     root.measure()
+
+
+def _descriptions_of_code(marked: dict[Box, Marks]) -> list[Box]:
+    """Readers' comments quote code too, but they come with a time or a picture."""
+    return [
+        box
+        for box, marks in marked.items()
+        if marks <= _ALSO_IN_MANUALS
+        and box.element.find(["code", "tt"])
+        and not box.element.find(["time", "img", "form"])
+    ]
 
 
 def _marked(root: Box, box_of: Outline, wanted: Marks) -> dict[Box, Marks]:
@@ -108,7 +125,7 @@ def _marks_in(names: str, wanted: Marks) -> Marks:
 
 def _is_named_for_subject(box: Box, name: str) -> bool:
     """The id of a manual's section or entry is made from its title, which may be "Cookies"."""
-    if box.tag in HEADINGS or box.tag in ("dt", "tr"):
+    if box.tag in HEADINGS or box.tag in ("dt", "tr") or (box.tag == "a" and not box.in_link):
         return True
     is_section = box.tag == "section" or box.element.has_class("section")
     return (is_section and name not in _COMMENTS) or "." in name or len(_WORD.findall(name)) > 4

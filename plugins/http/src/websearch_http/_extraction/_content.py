@@ -84,7 +84,8 @@ def _outline_of_main(body: Element) -> Outline:
     box_of = outline(body)
     page = box_of[body]
     main = max(filter(None, map(box_of.get, landmarks)), key=lambda box: box.weight, default=page)
-    is_ample = main.weight >= min(0.3 * page.weight, _AMPLE)
+    # An index has little prose, and would lose to its own footer by weight alone.
+    is_ample = main.weight >= min(0.3 * page.weight, _AMPLE) or main.text >= 0.4 * page.text
     return outline(main.element) if is_ample and main is not page else box_of
 
 
