@@ -12,7 +12,7 @@ from itertools import filterfalse
 
 from ._hidden import is_question
 from ._metadata import Kind
-from ._outline import HEADINGS, Box, Outline, words
+from ._outline import HEADINGS, Box, Outline, holders, words
 
 _ROLES = words(
     """navigation banner contentinfo complementary dialog alertdialog search menu menubar toolbar
@@ -72,7 +72,7 @@ def drop_boilerplate(root: Box, box_of: Outline, kind: Kind, headline: Box | Non
             if box.element.matches(_DETAILS):
                 del marked[box]
     if kind is Kind.OTHER:
-        for box in _descriptions_of_code(marked):
+        for box in _descriptions_of_code(root, marked):
             del marked[box]
     certain = _OPINIONS if kind in (Kind.ARTICLE, Kind.PRODUCT) else frozenset()
     _drop_believed(root, marked, wanted & _STRONG, _STRONG_SHARE, certain)
@@ -81,15 +81,13 @@ def drop_boilerplate(root: Box, box_of: Outline, kind: Kind, headline: Box | Non
     root.measure()
 
 
-def _descriptions_of_code(marked: dict[Box, Marks]) -> list[Box]:
+def _descriptions_of_code(root: Box, marked: dict[Box, Marks]) -> list[Box]:
     """Readers' comments quote code too, but they come with a time or a picture."""
-    return [
-        box
-        for box, marks in marked.items()
-        if marks <= _ALSO_IN_MANUALS
-        and box.element.find(["code", "tt"])
-        and not box.element.find(["time", "img", "form"])
-    ]
+    boxes = [box for box, marks in marked.items() if marks <= _ALSO_IN_MANUALS]
+    if not boxes or not (with_code := holders(root.element.select("code, tt"))):
+        return []
+    described = with_code - holders(root.element.select("time, img, form"))
+    return [box for box in boxes if box.element in described]
 
 
 def _marked(root: Box, box_of: Outline, wanted: Marks) -> dict[Box, Marks]:

@@ -1,11 +1,8 @@
 """Clutter that is known by its shape rather than its name: teasers, link lists and repeats."""
 
-from itertools import takewhile
 from urllib.parse import urlsplit
 
-from turbohtml import Node
-
-from ._outline import HEADINGS, Box, Outline
+from ._outline import HEADINGS, Box, Outline, holders
 from ._posts import POSTERS
 
 _CARD_PROSE = 400
@@ -16,14 +13,11 @@ _REPEAT_SIZES = range(30, 2000)
 
 def card_grids(root: Box, box_of: Outline) -> list[Box]:
     """The outermost boxes made of three or more cards: a linked title or picture, and few words."""
-    titled: set[Node] = set()
     signs = [*root.element.select("a[href] img")]
     for heading in filter(None, map(box_of.get, root.element.select(", ".join(HEADINGS)))):
         if heading.linked > 0.7 * heading.text:
             signs.append(heading.element)
-    for sign in signs:
-        titled.add(sign)
-        titled.update(takewhile(lambda holder: holder not in titled, sign.ancestors))
+    titled = holders(signs)
     grids, stack = [], [root]
     while stack:
         box = stack.pop()

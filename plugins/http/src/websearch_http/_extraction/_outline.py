@@ -1,6 +1,7 @@
 """The page as a tree of boxes that know how much text they hold."""
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from turbohtml import Element, Node, NodeFilter, NodeIterator, Text
 
@@ -109,6 +110,15 @@ def outline(root: Element) -> Outline:
         box.own += len(words) if words.isascii() else len(words.encode(errors="replace"))
     _add_up(reversed(boxes.values()))
     return boxes
+
+
+def holders(elements: Iterable[Element]) -> set[Node]:
+    """The elements and their ancestors, in one pass. Searching each subtree would be quadratic."""
+    found: set[Node] = set()
+    for element in elements:
+        found.add(element)
+        found.update(takewhile(lambda holder: holder not in found, element.ancestors))
+    return found
 
 
 def release(boxes: Outline) -> None:
