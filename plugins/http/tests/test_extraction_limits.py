@@ -42,8 +42,9 @@ def test_a_very_uneven_table_is_not_padded_to_a_grid():
     [
         ("<p>x" * 250_001, "250,000 elements"),
         (f"<base href=/{'x' * 1900}/>" + "<a href=a>x</a>" * 11_000, "20,000,000 characters"),
+        ("<div>" * 600 + "<br>x" * 240_000, "nested too deeply"),
     ],
-    ids=["elements", "addresses"],
+    ids=["elements", "addresses", "depth"],
 )
 def test_a_page_past_a_limit_is_refused(html, words):
     with pytest.raises(WebError, match=words) as caught:

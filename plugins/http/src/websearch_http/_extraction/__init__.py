@@ -5,7 +5,6 @@ import re
 from urllib.parse import urlsplit
 
 import attrs
-import turbohtml
 from turbohtml import Document, Element, Text
 
 from websearch import WebError
@@ -16,10 +15,10 @@ from ._hidden import hidden_content, place_streamed_parts, remove_hidden, remove
 from ._markdown import render
 from ._metadata import Kind, declared_price, declared_text, kind_of, title_of
 from ._outline import outline
+from ._parsing import parse
 
 __all__ = ["Extracted", "extract"]
 
-MAX_ELEMENTS = 250_000
 # Text of fewer bytes than this may be a shell around the real content.
 _LITTLE = 250
 _MOUNT_POINTS = "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, app-root, [ng-app]"
@@ -46,7 +45,7 @@ class Extracted:
 def extract(html: str | bytes, url: str, *, charset: str | None = None) -> Extracted:
     """`charset` is that of the Content-Type header. Raises WebError for a page past the limits."""
     _check_address(url)
-    document = _parse(html, charset)
+    document = parse(html, charset)
     title, kind, base = title_of(document), kind_of(document, url), document.base_url(url)
     price = declared_price(document) if kind is Kind.PRODUCT else None
     body = _readable_body(document)
@@ -59,7 +58,7 @@ def extract(html: str | bytes, url: str, *, charset: str | None = None) -> Extra
     if kept >= _LITTLE:
         return Extracted(markdown, title, whole_page=False, needs_javascript=False)
     del document, body, content  # so that two trees are never held at once
-    return _second_look(_parse(html, charset), base, Extracted(markdown, title, False, False), kept)
+    return _second_look(parse(html, charset), base, Extracted(markdown, title, False, False), kept)
 
 
 def _state_price(content: Element, price: str) -> None:
@@ -110,21 +109,6 @@ def _check_address(url: str) -> None:
         raise WebError("WEB_INVALID_URL", f"The page's address is not a URL: {error}.") from None
 
 
-def _parse(html: str | bytes, charset: str | None = None) -> Document:
-    try:
-        document = turbohtml.parse(
-            html, encoding=charset if isinstance(html, bytes) else None, positions=False
-        )
-    except LookupError:  # browsers ignore a charset that they do not know
-        return _parse(html)
-    if document.xpath("count(//*) > $most", most=MAX_ELEMENTS):
-        raise WebError(
-            "WEB_FETCH_TOO_LARGE",
-            f"The page has more than {MAX_ELEMENTS:,} elements, which is too many to read.",
-        )
-    return document
-
-
 def _readable_body(document: Document) -> Element:
     body = document.select_one("body, frameset") or Element("body")
     place_streamed_parts(body)
@@ -137,7 +121,7 @@ def _as_body(text: str) -> Element:
     if "</" not in text:
         lines = html_text.unescape(text).splitlines()
         text = "".join(f"<p>{html_text.escape(line)}</p>" for line in lines)
-    body = _readable_body(_parse(text))
+    body = _readable_body(parse(text))
     remove_hidden(body)
     simplify_code(body)
     return body
