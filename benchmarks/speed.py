@@ -186,7 +186,7 @@ def pages(root, rounds):
         print("Pages: skipped, as the optional data ../shared/corpus is absent.")
         return
     readers = (run(each, root, PAGES, 20) for each in (our_reader, httpx_with_trafilatura))
-    mine, peer = medians(min(rounds, 3), *readers)
+    mine, peer = medians(rounds, *readers)
     work = f"Fetch and convert {PAGES} pages"
     row(work, f"{1 / mine:.0f}/s", f"httpx with trafilatura {1 / peer:.0f}/s", peer / mine, "≥ 5")
 

@@ -8,11 +8,15 @@ from websearch import WebError
 
 _HEADERS = ("cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated")
 # Found only on the checks themselves, unlike the scripts that these services add to every page.
-_MARKUP = re.compile(
-    rb"_cf_chl_opt|cf-browser-verification|id=[\"']?cf-error-details[^\0]{0,3000}?been blocked"
-    rb"|captcha-delivery\.com/(?:c|i)\.js|id=[\"']?px-captcha|Incapsula incident ID"
-    rb"|id=[\"']?anubis_challenge|awsWafCookieDomainList[^\0]{0,200}?gokuProps"
-    rb"|/errors/validateCaptcha"
+# Apart, since a pattern that starts with fixed text is found sooner.
+_MARKUP = (
+    rb"_cf_chl_opt",
+    rb"cf-browser-verification",
+    rb"id=[\"']?(?:px-captcha|anubis_challenge|cf-error-details[^\0]{0,3000}?been blocked)",
+    rb"captcha-delivery\.com/[ci]\.js",
+    rb"Incapsula incident ID",
+    rb"awsWafCookieDomainList[^\0]{0,200}?gokuProps",
+    rb"/errors/validateCaptcha",
 )
 _TITLE = re.compile(
     r"just a moment|attention required|(are you|verify(ing)? (that )?you are) (a )?(human|robot)"
@@ -35,7 +39,7 @@ def is_check(html: bytes, status: int, title: str | None, text: str) -> bool:
         if status >= 400 or (whole_title and b"<script" in html):
             return True
     shown = text.replace("\\", "").encode(errors="replace")
-    return any(found[0] not in shown for found in _MARKUP.finditer(html))
+    return any(found[0] not in shown for mark in _MARKUP for found in re.finditer(mark, html))
 
 
 def blocked(url: str, status: int) -> WebError:
