@@ -36,7 +36,7 @@ HARD_PAGES = {
     "5 MB of one-letter paragraphs": lambda: "<p>x" * 1_250_000,
     "249,000 links": lambda: "<a href=a>x</a>" * 249_000,
     "100,000 nested elements": lambda: "<div>word " * 100_000,
-    "5 MB of lines, 600 elements deep": lambda: "<div>" * 600 + "<br>x" * 1_000_000,
+    "240,000 lines, 600 elements deep": lambda: "<div>" * 600 + "<br>x" * 240_000,
     "100,000 nested lists": lambda: "<ul><li>word " * 100_000,
     "100,000 nested code spans": lambda: "<code style=white-space:pre>word " * 100_000,
     "20,000 nested junk elements": lambda: "<div class=sidebar>word " * 20_000 + sections(5000),

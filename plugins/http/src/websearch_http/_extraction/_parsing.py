@@ -10,7 +10,8 @@ from websearch import WebError
 MAX_ELEMENTS = 250_000
 # So few tags are parsed quickly however they are arranged.
 _FEW_TAGS = 10_000
-_TRIAL_SECONDS = 2
+# Also bounds memory, which unclosed formatting tags can multiply.
+_TRIAL_SECONDS = 1
 _TRIAL_STEP = 4096
 
 
@@ -23,11 +24,13 @@ def parse(html: str | bytes, charset: str | None = None) -> Document:
     except LookupError:  # browsers ignore a charset that they do not know
         return parse(html)
     if document.xpath("count(//*) > $most", most=MAX_ELEMENTS):
-        raise WebError(
-            "WEB_FETCH_TOO_LARGE",
-            f"The page has more than {MAX_ELEMENTS:,} elements, which is too many to read.",
-        )
+        raise _too_many_elements()
     return document
+
+
+def _too_many_elements() -> WebError:
+    message = f"The page has more than {MAX_ELEMENTS:,} elements, which is too many to read."
+    return WebError("WEB_FETCH_TOO_LARGE", message)
 
 
 def _try_in_steps(html: str | bytes) -> None:
@@ -39,6 +42,8 @@ def _try_in_steps(html: str | bytes) -> None:
         return
     # Only the tags matter here, and those of UTF-16 appear when its zero bytes are gone.
     text = html if isinstance(html, str) else html.replace(b"\0", b"").decode("latin-1")
+    if text.count("<") - text.count("</") > MAX_ELEMENTS:
+        raise _too_many_elements()
     parser, started = turbohtml.IncrementalParser(positions=False), time.thread_time()
     for start in range(0, len(text), _TRIAL_STEP):
         parser.feed(text[start : start + _TRIAL_STEP])
