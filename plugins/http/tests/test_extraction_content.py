@@ -253,6 +253,8 @@ def test_a_shell_with_text_of_its_own_gives_that_and_a_warning(fetch):
         "<div class=member-signature>{}</div>",
         "<div class=comment><p>{} See <code>neap</code>.</p></div>",
         "<div class=tags><p>{} See <tt>neap</tt>.</p></div>",
+        "<h2><a class=toc-backref href=#id8>{}</a><a href=#springs>¶</a></h2>",
+        "<div class=sect2 id=TYPES-DATE><h2>Dates</h2><p>{}</p></div>",
         "<aside class=topic><p>{}</p></aside>",
         "<div><a id=the_pager /><p>{}</p></a></div>",
     ],
@@ -260,6 +262,22 @@ def test_a_shell_with_text_of_its_own_gives_that_and_a_warning(fetch):
 def test_a_manuals_own_parts_are_not_taken_for_furniture(part):
     text = sentence("The function")
     assert text in to_markdown(f"<main>{STORY}{part.format(text)}</main>", URL)
+
+
+def test_a_reference_page_keeps_its_signatures():
+    entries = "".join(f"<h3><a href=/types/{n}>Harbour{n}</a></h3>" for n in range(30))
+    page = f"<main><div>{prose('Tide', 12)}<code>tide</code></div><div>{entries}</div></main>"
+    assert "Harbour29" in to_markdown(page, URL)
+
+
+def test_neighbouring_code_spans_become_one():
+    html = "<dl><dt><code>Form.</code><code>is_valid</code>()</dt></dl>"
+    assert to_markdown(html, URL) == "`Form.is_valid`()"
+
+
+def test_an_item_that_lost_its_thumbnail_starts_on_its_markers_line():
+    html = "<ul><li><div><a href=/a><img src=a.png></a></div><div><h3>Dover</h3></div></ul>"
+    assert to_markdown(html, URL) == "- ### Dover"
 
 
 def test_a_readers_comment_is_dropped_though_it_quotes_code():

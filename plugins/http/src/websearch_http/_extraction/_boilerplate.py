@@ -125,7 +125,7 @@ def _is_named_for_subject(box: Box, name: str) -> bool:
     """The id of a manual's section or entry is made from its title, which may be "Cookies"."""
     if box.tag in HEADINGS or box.tag in ("dt", "tr") or (box.tag == "a" and not box.in_link):
         return True
-    is_section = box.tag == "section" or box.element.has_class("section")
+    is_section = box.element.matches("section, .section, [class^=sect], [class^=refsect]")
     return (is_section and name not in _COMMENTS) or "." in name or len(_WORD.findall(name)) > 4
 
 
@@ -145,6 +145,8 @@ def _belongs_to_text(box: Box) -> bool:
             )
         case "code":
             return True
+    if box.block and box.block.tag in HEADINGS and 2 * box.text > box.block.text:
+        return True  # a heading's own words, such as its link back to the table of contents
     # Words in the middle of a sentence.
     in_sentence = box.block is not None and box.block.tag == "p" and box.block.own > box.text
     return in_sentence and element.attr("aria-hidden") != "true" and box.text < 50

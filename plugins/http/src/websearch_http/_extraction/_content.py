@@ -56,7 +56,9 @@ def main_content(body: Element, kind: Kind, url: str) -> Box:
                 grid.drop()
             main.measure()
 
-    content = main if kind is Kind.LISTING else _densest(main, kind)
+    # Much of a reference page is signatures, which are neither prose nor clutter.
+    is_reference = kind is Kind.OTHER and main.element != body and main.element.find("code")
+    content = main if kind is Kind.LISTING or is_reference else _densest(main, kind)
     is_technical = content.element.find("pre") is not None
     # In manuals, and in what a page itself calls main, lists of links are often the point.
     keeps_links = kind is Kind.LISTING or (

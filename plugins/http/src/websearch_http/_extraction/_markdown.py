@@ -24,6 +24,7 @@ _TIDYING = [
     (re.compile(r"> $", re.MULTILINE), ">"),
     (re.compile(r"\n( *(?:[-*]|\d+\.) )\\\n *"), r"\n\1"),
     (re.compile(r"\n(?: *\n)+"), "\n\n"),
+    (re.compile(r"(\n *(?:[-*]|\d+\.) )\n+ +(?![-*] |\d+\. | )"), r"\1"),  # a bare marker
     (re.compile(r"(\n[ >*-]*\d+)\\(\.\d)"), r"\1\2"),  # 4.9 starts no list
     (re.compile(r"\n---(?:\n\n---)+"), "\n---"),
 ]
@@ -49,6 +50,7 @@ def render(root: Element, base: str) -> str:
     tidy_links(root, base)
     simplify_tables(root)
     _simplify_emphasis(root)
+    _join_neighbours(root, "code")
     for raised in root.select("sup"):  # or 10⁶ would read as 106
         if len(raised) == 1 and type(raised[0]) is Text and raised.text.lstrip("-−").isdecimal():
             raised.text = "^" + raised.text
@@ -81,10 +83,15 @@ def _simplify_emphasis(root: Element) -> None:
         same = f":is({', '.join(tags)})"
         root.strip_tags(f"{same} {same}")
         root.strip_tags(f"{same}:has({_LINE_BREAKING})")
-        for element in root.select(f"{same} + {same}"):
-            if type(before := element.previous_sibling) is Element:
-                before.extend(list(element))
-                element.extract()
+        _join_neighbours(root, same)
+
+
+def _join_neighbours(root: Element, selector: str) -> None:
+    """Markdown cannot write two such spans with nothing between them."""
+    for element in root.select(f"{selector} + {selector}"):
+        if type(before := element.previous_sibling) is Element:
+            before.extend(list(element))
+            element.extract()
 
 
 def _tidy(markdown: str) -> str:
