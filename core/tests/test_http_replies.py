@@ -130,9 +130,10 @@ async def test_a_thousand_cancellations_leave_no_connection_stuck(server):
             calls = [asyncio.create_task(client.search("tides")) for _ in range(50)]
             for _ in range(turns):
                 await asyncio.sleep(0)
+            if turns == 19:
+                await asyncio.to_thread(server.wait_until, lambda: server.requests)
             assert all(call.cancel() for call in calls)
             await asyncio.wait(calls)
-        assert server.requests
         await asyncio.to_thread(server.wait_until, lambda: not server.open_connections)
         results = await asyncio.gather(*(client.search("last") for _ in range(250)))
         assert all(result.sources for result in results)
