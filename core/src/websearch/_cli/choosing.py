@@ -99,8 +99,10 @@ def _use(args: Namespace, client: Client, console: Console) -> None:
         raise WebError("WEB_INVALID_REQUEST", message)
     client.use(*args.ids, kind=args.kind, strategy=args.strategy, reset=args.reset)
     routing = client.config().routing(args.kind)
-    order = "none" if routing.order is None else ", ".join(routing.order)
-    console.note(f"Saved {args.kind} order: {order} (strategy {routing.strategy}).", None)
+    saved = f"Saved {args.kind} order: {', '.join(routing.order or ())}"
+    if routing.order is None:
+        saved = f"No {args.kind} order is saved"
+    console.note(f"{saved} (strategy {routing.strategy}).", None)
     _say_who_serves(client, args.kind, console)
 
 

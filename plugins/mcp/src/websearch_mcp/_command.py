@@ -52,7 +52,7 @@ def _run_http(args: "Namespace") -> None:
 
 COMMAND = Command(
     name="mcp",
-    help="serve web_search and web_fetch to an agent over MCP",
+    help="Serve web_search and web_fetch to an agent over MCP.",
     run=_run,
     add_arguments=_add_arguments,
     examples=("websearch mcp", f"websearch mcp --http --port {_PORT}"),
