@@ -66,10 +66,10 @@ def _listen(port: int) -> socket.socket:
 
 def serve(port: int, *, open_browser: bool) -> None:
     server = PageServer(AsyncClient(), port)
-    print(server.url, flush=True)
-    print("The settings page is at this address. Press Ctrl-C to stop.", file=sys.stderr)
-    if open_browser:
-        # A text-mode browser does not return until it is closed.
-        threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
     with contextlib.suppress(KeyboardInterrupt):
+        print(server.url, flush=True)
+        print("The settings page is at this address. Press Ctrl-C to stop.", file=sys.stderr)
+        if open_browser:
+            # A text-mode browser does not return until it is closed.
+            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
         asyncio.run(server.run())
