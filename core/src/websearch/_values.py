@@ -231,6 +231,14 @@ class FetchResult:
 
 
 @frozen(kw_only=True)
+class Ranking:
+    """A score for each text, in the order given. Scores are comparable within one ranking."""
+
+    scores: tuple[float, ...]
+    warnings: tuple[str, ...] = ()
+
+
+@frozen(kw_only=True)
 class Meter:
     """A usage figure. `used` is None for a bare capacity, and `limit` where there is none.
 

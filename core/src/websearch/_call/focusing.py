@@ -42,7 +42,7 @@ class Focusing:
 
     async def whole(self, page: FetchResult, offset: int) -> FetchResult:
         """For a page that fits: nothing is cut, so no ranker is asked."""
-        candidates = await self._candidates([page], offset)
+        candidates = await self.candidates([page], offset)
         return (await self.work(candidates.whole, len(page.content)))[0]
 
     async def best(
@@ -50,9 +50,9 @@ class Focusing:
     ) -> list[FetchResult]:
         """Each page with its share of the best passages, which may be none."""
         size = sum(len(page.content) for page in pages)
-        candidates = await self._candidates(pages, offset)
+        candidates = await self.candidates(pages, offset)
         everything = never_empty and size <= self.max_chars
-        if not everything and (scores := await self._ranker_scores(candidates, size)):
+        if not everything and (scores := await self.ranker_scores(candidates, size)):
             cut = await self.work(lambda: candidates.best_by(*scores), size)
         elif everything or (never_empty and not candidates.matched):
             cut = await self.work(candidates.everything, size)
@@ -61,7 +61,7 @@ class Focusing:
         self.warnings += [] if everything else candidates.miss_warnings(cut)
         return cut
 
-    async def _candidates(self, pages: Sequence[FetchResult], offset: int) -> "Candidates":
+    async def candidates(self, pages: Sequence[FetchResult], offset: int) -> "Candidates":
         from websearch._passages.candidates import Candidates
         from websearch._passages.units import Page
 
@@ -76,7 +76,7 @@ class Focusing:
             return work()
         return await supervised(asyncio.to_thread(work), "The search for passages", self.deadline)
 
-    async def _ranker_scores(self, candidates: "Candidates", size: int) -> _Scores | None:
+    async def ranker_scores(self, candidates: "Candidates", size: int) -> _Scores | None:
         """None if the lexical scores stand."""
         name = self.snapshot.stored.config.focus.ranker
         if name == _BUILT_IN or not (texts := await self.work(candidates.texts, size)):

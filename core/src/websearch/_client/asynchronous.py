@@ -15,6 +15,7 @@ from websearch._call import checking as check
 from websearch._call.fetch import fetch
 from websearch._call.focusing import Focusing
 from websearch._call.job import Job
+from websearch._call.ranking import rank
 from websearch._call.reading import read_sources
 from websearch._call.search import search
 from websearch._client.controls import Controls
@@ -35,6 +36,7 @@ from websearch._values import (
     Kind,
     Meter,
     OnRedirect,
+    Ranking,
     SafeSearch,
     SearchRequest,
     SearchResult,
@@ -219,16 +221,22 @@ class AsyncClient(Controls):
         A page that has none of the best passages comes back with no `content`.
         """
         call = enter(self._state)
-        if not (question := check.check_text("question", question)):
-            raise check.invalid("The question is empty.", "Give some words to look for.")
         pages = list(pages) if isinstance(pages, Iterable) else [pages]
         if not all(isinstance(page, FetchResult) for page in pages):
             raise check.invalid("pages must be a list of results of fetch.")
-        deadline = time.monotonic() + call.seconds(timeout)
-        focusing = Focusing(call.snapshot, question, call.max_chars(max_chars), deadline)
+        focusing = _focusing(call, question, max_chars, timeout)
         cut = await focusing.best(pages)
         said = [*call.warnings, *focusing.warnings]
         return tuple(evolve(p, warnings=dict.fromkeys([*said, *p.warnings])) for p in cut)
+
+    async def rank(
+        self, question: str, texts: Sequence[str], *, timeout: float | None = None
+    ) -> Ranking:
+        """Score texts of your own with the ranker that is set: higher for a better answer."""
+        call = enter(self._state)
+        focusing = _focusing(call, question, None, timeout)
+        scores = await rank(focusing, texts)
+        return Ranking(scores=tuple(scores), warnings=(*call.warnings, *focusing.warnings))
 
     async def test(
         self, provider: str | None = None, *, kind: Kind = "search"
@@ -273,6 +281,13 @@ class AsyncClient(Controls):
 
     async def __aexit__(self, *_: object) -> None:
         await self.aclose()
+
+
+def _focusing(call: Entry, question: str, max_chars: int | None, timeout: float | None) -> Focusing:
+    if not (question := check.check_text("question", question)):
+        raise check.invalid("The question is empty.", "Give some words to look for.")
+    deadline = time.monotonic() + call.seconds(timeout)
+    return Focusing(call.snapshot, question, call.max_chars(max_chars), deadline)
 
 
 def _fetch_job(call: Entry, searching: Job) -> Job | WebError:

@@ -57,6 +57,7 @@ class Client(Controls):
     search = _blocking(AsyncClient.search, "search")
     fetch = _blocking(AsyncClient.fetch, "fetch")
     focus = _blocking(AsyncClient.focus)
+    rank = _blocking(AsyncClient.rank)
     test = _blocking(AsyncClient.test)
     usage = _blocking(AsyncClient.usage)
 

@@ -51,6 +51,15 @@ class Candidates:
         """For a ranker, best first."""
         return [unit.in_context() for unit in self._ranked[:_MAX_TEXTS]]
 
+    def page_scores(self, scores: Sequence[float] | None) -> list[float]:
+        """Of each page's best unit: by a ranker's `scores` for `texts`, or else by the words."""
+        by_unit = dict(zip(self._ranked, scores, strict=False)) if scores else self._scores
+        least = min([0.0, *by_unit.values()])
+        return [
+            max((by_unit.get(unit, least) for unit in page.units), default=least)
+            for page in self._pages
+        ]
+
     def best(self) -> list[FetchResult]:
         least = _WEAKEST * max(self._scores.values(), default=0)
         ranked = [unit for unit in self._ranked if self._scores[unit] > least]
