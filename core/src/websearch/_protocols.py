@@ -17,6 +17,7 @@ from websearch._values import (
     FetchResult,
     Filter,
     Kind,
+    Request,
     Result,
     SearchRequest,
     SearchResult,
@@ -133,6 +134,12 @@ class ProviderAttributes(CommonAttributes):
     keyless_tier: bool = False
     # It serves when nothing is chosen. Only with `billing = "free"`.
     default: bool = False
+    # Whether it takes this call ahead of the usual choice. Only with `billing = "free"`, and it
+    # must not touch the network. `claimed_sites` names those sites for lists and for a model.
+    claims: Callable[[Request, AnyContext], bool] | None = None
+    claimed_sites: Callable[[AnyContext], Iterable[str]] | None = None
+    # It answers from this machine, with no network. Its results are not cached.
+    local: bool = False
     filters: tuple[Filter, ...] = ()
     # Its domain filters also take `host/folder/`. Otherwise it is given only host names.
     takes_folders: bool = False

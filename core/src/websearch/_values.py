@@ -14,6 +14,7 @@ SafeSearch = Literal["off", "moderate", "strict"]
 Match = Literal["strong", "weak", "none"]
 OnRedirect = Callable[[str, int], object]
 Strategy = Literal["first", "failover", "merge"]
+Rule = Literal["call", "temporary", "loaded", "claim", "order", "environment", "default", "only"]
 Filter = Literal[
     "include_domains",
     "exclude_domains",
@@ -159,12 +160,13 @@ class Source:
 
 @frozen(kw_only=True)
 class Attempt:
-    """One provider that was asked. `outcome` is `ok`, `empty` or an error code."""
+    """A provider that was asked, by which rule. `outcome` is `ok`, `empty` or an error code."""
 
     provider: str
     outcome: str
     message: str | None = None
     seconds: float = 0.0
+    selected_by: Rule | None = None
 
 
 @frozen(kw_only=True)

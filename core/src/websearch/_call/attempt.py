@@ -65,7 +65,7 @@ async def attempt(job: Job, provider: str, request: Request, deadline: float) ->
             message = Message("call.not-allowed", "{id} may not serve this call.", id=provider)
             raise WebError(ErrorCode.INVALID_REQUEST, message)
         adapted, warnings = _adapt_request(request, component, job.reader)
-        context = snapshot.context(component, deadline)
+        context = snapshot.context(component, deadline, job.proxy)
         proceed = _chain(snapshot, component, context, deadline)
         call = Call(
             kind=job.kind,
@@ -74,6 +74,7 @@ async def attempt(job: Job, provider: str, request: Request, deadline: float) ->
             fingerprint=context.fingerprint,
             account=context.account,
             cache=job.cache,
+            local=component.local,
             continues=job.continues,
             caller=CALLER.get(),
             pace=snapshot.pace(provider, context.account, deadline),
@@ -125,7 +126,7 @@ def _adapt_request(
         changes["folders"] = included, excluded
         changes["include_domains"] = tuple(dict.fromkeys(d.partition("/")[0] for d in included))
         changes["exclude_domains"] = tuple(each for each in excluded if "/" not in each)
-    if request.read and name != reader:
+    if request.read and name != reader and not component.local:
         changes["read"] = 0
     return evolve(request, **changes) if changes else request, warnings
 

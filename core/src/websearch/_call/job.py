@@ -18,7 +18,7 @@ ALLOWED: ContextVar[frozenset[str] | None] = ContextVar("websearch_allowed", def
 
 @define(kw_only=True, eq=False, repr=False)
 class Job:
-    """`reader` is the provider that would fetch a search's pages."""
+    """`reader` would fetch a search's pages. `proxy` replaces the providers' own setting."""
 
     snapshot: Snapshot
     running: RunningCalls
@@ -27,6 +27,7 @@ class Job:
     deadline: float
     cache: bool
     reader: str | None = None
+    proxy: str | None = None
     continues: bool = False
     attempts: list[Attempt] = field(factory=list)
 
@@ -35,6 +36,11 @@ class Job:
         assert component is not None, "only for a provider that was selected"
         return component
 
+    def selection_warnings(self) -> tuple[str, ...]:
+        """They are about the usual choice, so not for a call that a claim answered."""
+        is_claimed = {each.selected_by for each in self.attempts} == {"claim"}
+        return () if is_claimed else self.selection.warnings
+
     def record(self, provider: str, started: float, outcome: Result | WebError) -> None:
         if isinstance(outcome, WebError):
             ending, message = outcome.code, outcome.message
@@ -42,7 +48,13 @@ class Job:
             ending, message = "empty" if is_empty(outcome) else "ok", None
         seconds = round(time.monotonic() - started, 3)
         self.attempts.append(
-            Attempt(provider=provider, outcome=ending, message=message, seconds=seconds)
+            Attempt(
+                provider=provider,
+                outcome=ending,
+                message=message,
+                seconds=seconds,
+                selected_by=self.selection.rule,
+            )
         )
 
 

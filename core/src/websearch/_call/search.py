@@ -19,7 +19,7 @@ async def search(job: Job, requests: Sequence[SearchRequest]) -> SearchResult:
     hints = [
         f"{provider} searches only {collection}, and may need every word. Try fewer words."
         for provider in job.selection.providers
-        if provider in result.provider.split(",")
+        if provider in result.provider.split(",") and not job.component(provider).local
         if (collection := job.component(provider).metadata.collection)
     ]
     return evolve(result, warnings=(*result.warnings, *hints))

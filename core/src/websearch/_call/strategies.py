@@ -1,4 +1,4 @@
-"""What happens along an order of providers: first, failover or merge."""
+"""What happens along an order of providers: a claim, then first, failover or merge."""
 
 import asyncio
 import contextlib
@@ -9,12 +9,15 @@ from typing import TypeVar, cast
 from attrs import evolve
 
 from websearch._call.attempt import attempt
-from websearch._call.job import Job, is_empty
+from websearch._call.job import ALLOWED, Job, is_empty
 from websearch._call.merging import fuse
 from websearch._call.rendering import attempt_and_render
 from websearch._call.supervision import timed_out
+from websearch._context.failures import reworded
 from websearch._errors import ErrorCode, WebError
 from websearch._messages import Message, joined
+from websearch._selection.claims import claimants
+from websearch._selection.rules import Selection
 from websearch._values import FetchResult, Request, Result, SearchRequest, SearchResult
 
 T = TypeVar("T")
@@ -24,6 +27,40 @@ _FINAL = (ErrorCode.ABORTED, ErrorCode.BLOCKED_URL, ErrorCode.CONFIG_SAVE_FAILED
 
 
 async def serve(job: Job, request: Request) -> Result:
+    if (claim := _claim(job, request)) is None:
+        return await _along_order(job, request)
+    (claimant,) = claim.selection.providers
+    outcome = await _outcome(attempt(claim, claimant, request, _turn_deadline(job.deadline)))
+    if isinstance(outcome, WebError):
+        if outcome.code in _FINAL:
+            raise outcome
+        notes = [failure_note(outcome)]
+    elif is_empty(outcome):
+        notes = [Message("claim.empty", "{id} found nothing.", id=claimant), *outcome.warnings]
+    else:
+        return outcome
+    try:
+        result = await _along_order(job, request)
+    except WebError as error:
+        raise reworded(error, joined([*notes, error.message]), error.provider) from None
+    instead = Message("claim.passed", "So {id} was asked.", id=result.provider)
+    return evolve(result, warnings=(joined([*notes, instead]), *result.warnings))
+
+
+def _claim(job: Job, request: Request) -> Job | None:
+    """The same job for the provider that claims this request. They share their `attempts`."""
+    if job.selection.is_named or job.selection.rule == "claim":
+        return None
+    usual, allowed = job.selection.providers[0], ALLOWED.get()
+    for claimant in claimants(job.snapshot, request, usual):
+        if allowed is None or claimant.id in allowed:
+            selection = Selection(providers=(claimant.id,), rule="claim")
+            proxy = job.snapshot.proxy_of(job.component(usual))
+            return evolve(job, selection=selection, proxy=proxy)
+    return None
+
+
+async def _along_order(job: Job, request: Request) -> Result:
     providers = job.selection.providers
     if len(providers) == 1:
         return await attempt_and_render(job, providers[0], request, job.deadline)

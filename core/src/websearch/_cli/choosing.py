@@ -71,7 +71,7 @@ def _providers(args: Namespace, client: Client, console: Console) -> None:
     elif args.id:
         show_provider(rows, client, console)
     elif rows:
-        show_providers(rows, console)
+        show_providers(rows, client, console)
     else:
         console.note("No providers are installed. Install one from the plugins folder with pip.")
 

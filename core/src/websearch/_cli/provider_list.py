@@ -1,7 +1,7 @@
 """What `websearch providers` prints: one short row for each, or all about one."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from websearch import Client, ProviderStatus
 from websearch._cli.console import Console
@@ -16,7 +16,7 @@ _RULES = {
 _TROUBLE = {"broken": "red", "conflict": "red", "not-loaded": "yellow"}
 
 
-def show_providers(rows: Sequence[ProviderStatus], console: Console) -> None:
+def show_providers(rows: Sequence[ProviderStatus], client: Client, console: Console) -> None:
     """Those in use come first. A reason that needs attention is given once, below the table."""
 
     def status(row: ProviderStatus) -> str:
@@ -37,11 +37,34 @@ def show_providers(rows: Sequence[ProviderStatus], console: Console) -> None:
         for row in rows
         if row.reason and row.missing != ("api_key",) and row.status != "disabled"
     }
+    console.line()
+    for role in _roles(rows, client):
+        console.paragraph(role)
     if notes:
         console.line()
     for note, style in notes.items():
         console.paragraph(note, style=style)
     console.note('For details, run "websearch providers ID". For a key, "websearch keys set ID".')
+
+
+def _roles(rows: Sequence[ProviderStatus], client: Client) -> Iterator[str]:
+    """Who else takes part in a call."""
+    config = client.config()
+    renderer, ranker = config.fetch.renderer, config.focus.ranker
+    fetchers = [row for row in rows if row.kind == "fetch"]
+    yield f"Renderer: {_readiness(renderer, fetchers) if renderer else 'none'}"
+    yield f"Ranker: {ranker if ranker == 'lexical' else _readiness(ranker, client.rankers())}"
+    for row in rows:
+        if row.claims:
+            calls = "links to" if row.kind == "fetch" else "searches restricted to"
+            yield f"{row.id} claims {calls}: {', '.join(row.claims)}"
+
+
+def _readiness(name: str, rows: Sequence[ProviderStatus]) -> str:
+    row = next((each for each in rows if each.id == name), None)
+    if row and row.status == "available":
+        return name
+    return f"{name}, which cannot serve. {row.reason if row else 'It is not installed.'}"
 
 
 def show_provider(rows: Sequence[ProviderStatus], client: Client, console: Console) -> None:
@@ -57,6 +80,7 @@ def show_provider(rows: Sequence[ProviderStatus], client: Client, console: Conso
             for row in rows
         },
         "Billing": ". ".join(filter(None, [about.billing, about.pricing, about.pricing_url])),
+        "Claims": ", ".join(site for row in rows for site in row.claims),
         "Filters": ", ".join(first.filters),
         "Key": key and f"{key.variable}, {f'from {key.source}' if key.source else 'not set'}",
         "Set-up": " ".join(filter(None, [about.credential_hint, about.configuration_url])),

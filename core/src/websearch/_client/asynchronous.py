@@ -127,6 +127,7 @@ class AsyncClient(Controls):
             if (focus := check.check_text("focus", focus or "")) and not first.read:
                 call.warnings.append("focus chooses among the pages that are read. Give read too.")
             budget = call.max_chars(max_chars, _READ_CHARS)
+            call.select("search", provider, first)
             job = call.job("search", provider, call.seconds(timeout), cache=cache)
             if first.read:
                 with contextlib.suppress(WebError):  # reading says so
@@ -205,6 +206,7 @@ class AsyncClient(Controls):
                 find=find,
                 outline=bool(outline),
             )
+            call.select("fetch", provider, request)
             job = call.job("fetch", provider, call.seconds(timeout), cache=request.max_age != 0)
             return call.finish(await fetch(job, call.state.copies, wanted))
 

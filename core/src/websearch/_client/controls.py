@@ -17,7 +17,7 @@ from websearch._errors import ErrorCode, WebError
 from websearch._plugins.declarations import PROVIDER_ROLES
 from websearch._protocols import Command
 from websearch._selection.availability import unavailable_error, why_broken
-from websearch._selection.rules import Selection, with_collections
+from websearch._selection.rules import Selection, with_coverage
 from websearch._selection.statuses import ProviderStatus, ranker_statuses, statuses
 from websearch._settings.fields import Setting
 from websearch._settings.schema import VARIABLE_NAME, Config, normal_id
@@ -43,7 +43,8 @@ class Controls:
     def selection(self, kind: Kind = "search", *, provider: str | None = None) -> Selection:
         """Who would serve a call now. Raises what the call would, if nobody can."""
         snapshot = self._state.current()
-        return with_collections(snapshot, self._state.select(snapshot, kind, provider))
+        selection = self._state.select(snapshot, kind, provider)
+        return with_coverage(snapshot, selection) if kind == "search" else selection
 
     def warnings(self) -> tuple[str, ...]:
         """About settings that have no effect. Every result carries them too."""

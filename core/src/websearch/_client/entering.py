@@ -17,7 +17,7 @@ from websearch._client.warnings import settings_warnings
 from websearch._errors import ErrorCode, WebError
 from websearch._selection.rules import Selection
 from websearch._settings.schema import MAX_RESULTS
-from websearch._values import FetchResult, Kind, Result, SearchResult
+from websearch._values import FetchResult, Kind, Request, Result, SearchResult
 
 R = TypeVar("R", SearchResult, FetchResult)
 # The blocking client begins a call in its caller's thread, and hands it to the event loop here.
@@ -35,9 +35,11 @@ class Entry:
         self._jobs: list[Job] = []
         self._listeners: list[Callable[[Result], None]] = []
 
-    def select(self, kind: Kind, provider: str | None = None) -> Selection:
+    def select(
+        self, kind: Kind, provider: str | None = None, request: Request | None = None
+    ) -> Selection:
         if kind not in self._selections:
-            self._selections[kind] = self.state.select(self.snapshot, kind, provider)
+            self._selections[kind] = self.state.select(self.snapshot, kind, provider, request)
         return self._selections[kind]
 
     def job(self, kind: Kind, provider: str | None, seconds: float, *, cache: bool) -> Job:
@@ -68,7 +70,7 @@ class Entry:
                 raise
 
     def finish(self, result: R) -> R:
-        said = [*self.warnings, *self._jobs[0].selection.warnings, *result.warnings]
+        said = [*self.warnings, *self._jobs[0].selection_warnings(), *result.warnings]
         attempts = tuple(each for job in self._jobs for each in job.attempts)
         result = evolve(result, warnings=dict.fromkeys(said), attempts=attempts)
         for listener in self._listeners:

@@ -21,7 +21,7 @@ from websearch._plugins.registry import Registry
 from websearch._selection.rules import Selection, select
 from websearch._settings.schema import Stored
 from websearch._settings.store import Store
-from websearch._values import Kind
+from websearch._values import Kind, Request
 
 _all: "weakref.WeakSet[ClientState]" = weakref.WeakSet()
 # The choices of `select` blocks, newest first. One variable serves all clients, as context
@@ -65,10 +65,12 @@ class ClientState:
                 return self._renew()
         return latest
 
-    def select(self, snapshot: Snapshot, kind: Kind, provider: str | None) -> Selection:
+    def select(
+        self, snapshot: Snapshot, kind: Kind, provider: str | None, request: Request | None = None
+    ) -> Selection:
         self.store.check_last_save()
         mine = [id_ for owner, of, id_ in TEMPORARY.get() if (owner, of) == (self, kind)]
-        return select(snapshot, kind, provider, mine)
+        return select(snapshot, kind, provider, mine, request)
 
     def current_or_unvalidated(self) -> Snapshot:
         """Works even if the settings have a mistake, so that commands can mend it."""

@@ -65,20 +65,25 @@ class Snapshot:
     catalog: Catalog
     env: Mapping[str, str]
     resources: Resources
-    _contexts: dict[Component, Context[Any]] = field(factory=dict)
+    _contexts: dict[tuple[Component, str | None], Context[Any]] = field(factory=dict)
     _variables: dict[str, str | None] = field(factory=dict)
 
     def variables_changed(self) -> bool:
         return any(self.env.get(name) != was for name, was in self._variables.copy().items())
 
-    def context(self, component: Component, deadline: float | None = None) -> Context[Any]:
+    def context(
+        self, component: Component, deadline: float | None = None, proxy: str | None = None
+    ) -> Context[Any]:
         """Raises for a mistake in the component's table or key, and for a missing setting."""
-        if (context := self._contexts.get(component)) is None:
+        if (context := self._contexts.get((component, proxy))) is None:
             table = table_of(component, self.stored)
             for name in _variables(component, table):
                 self._variables.setdefault(name, self.env.get(name))
-            context = self._contexts[component] = self._new_context(component, table)
+            context = self._contexts[component, proxy] = self._new_context(component, table, proxy)
         return context if deadline is None else evolve(context, deadline=deadline)
+
+    def proxy_of(self, component: Component) -> str | None:
+        return table_of(component, self.stored).values(self.env).get("proxy")
 
     def secrets(self) -> tuple[str, ...]:
         """Everything that a plugin's own words might hold by mistake."""
@@ -119,7 +124,7 @@ class Snapshot:
         shared = self.shared_state(deadline)
         return Pace(provider, account, turns, self.resources.cooldowns, shared, deadline)
 
-    def _new_context(self, component: Component, table: Table) -> Context[Any]:
+    def _new_context(self, component: Component, table: Table, proxy: str | None) -> Context[Any]:
         id_, env, values = component.id, self.env, table.values(self.env)
         if mistakes := component.safety_mistakes:
             raise WebError(ErrorCode.PROVIDER_CONFIGURED_UNAVAILABLE, " ".join(mistakes))
@@ -128,7 +133,8 @@ class Snapshot:
         if key := access.key:
             values["api_key"] = key
         settings = component.settings_class and table.build(component.settings_class, values)
-        proxies = Proxies(values.get("proxy"), {n: env[n] for n in PROXY_VARIABLES if env.get(n)})
+        variables = {name: env[name] for name in PROXY_VARIABLES if env.get(name)}
+        proxies = Proxies(proxy or values.get("proxy"), variables)
         allowed = tuple(map(ip_network, values.get("allow_networks", ())))
         http = ProviderClient(
             self.resources.network,

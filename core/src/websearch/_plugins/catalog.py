@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from websearch._plugins.declarations import PROVIDER_ROLES, Component, Role
 from websearch._plugins.loading import Plugin
+from websearch._urls import is_within
 from websearch._values import KINDS, Kind
 
 
@@ -67,6 +68,17 @@ class Catalog:
             if found := [id_ for id_ in ids if (each := self.find(kind, id_)) and each.default]:
                 return found
         return []
+
+    def claimants(self, kind: Kind, urls: Sequence[str] | None) -> list[Component]:
+        """The providers whose entry points name the site of these URLs, or with None, any site."""
+        plugins = {
+            plugin
+            for site, offering in self._offers[f"{kind}_claims"].items()
+            if urls is None or any(site == "*" or is_within(url, [site]) for url in urls)
+            for plugin in offering
+        }
+        found = (each for p in plugins for each in p.working() if each.role == kind and each.claims)
+        return sorted(found, key=lambda each: (not each.local, each.id))
 
     def broken_owner(self, kind: Kind, provider: str) -> Plugin | None:
         for plugin in self.plugins.values():

@@ -83,8 +83,9 @@ def declare(instance: Any, role: Role, plugin: str) -> Component:
     else:
         about = _read(instance, Metadata, mistakes)
         declared = _read(instance, ProviderAttributes, mistakes)
-    if about.get("billing") != "free" and declared.pop("default", False):
-        mistakes["default"] = f'The default of {id_} was dropped: it needs billing = "free".'
+    for name in ("default", "claims"):
+        if about.get("billing") != "free" and declared.pop(name, False):
+            mistakes[name] = f'The {name} of {id_} was dropped: it needs billing = "free".'
     about = {"label": id_} | {name: shortened(one_line(text), 500) for name, text in about.items()}
     return Component(
         **declared,

@@ -2,10 +2,12 @@
 
 import importlib.metadata
 from collections import Counter, defaultdict
+from typing import get_args
 
+from websearch._plugins.declarations import Role
 from websearch._plugins.loading import Plugin, plugin_name
 
-_GROUPS = ("search", "fetch", "middleware", "rankers", "converters", "commands", "defaults")
+_GROUPS = (*get_args(Role), "commands", "defaults", "search_claims", "fetch_claims")
 
 
 def installed_plugins() -> dict[str, Plugin]:
@@ -18,10 +20,10 @@ def installed_plugins() -> dict[str, Plugin]:
             root = roots.get(point.value) or next(by_module, point)
             roots[root.value] = root
             declared[root.value].append((group, point.name))
-    claims = Counter(plugin_name(root.name) for root in roots.values())
+    names = Counter(plugin_name(root.name) for root in roots.values())
     plugins = {}
     for root in roots.values():
         # Two packages with one entry-point name must both show, whichever was installed first.
-        name = plugin_name(root.name if claims[plugin_name(root.name)] == 1 else root.module)
+        name = plugin_name(root.name if names[plugin_name(root.name)] == 1 else root.module)
         plugins[name] = Plugin(name, root.load, declared[root.value])
     return plugins

@@ -55,7 +55,10 @@ class Plugin:
         return self.loaded
 
     def offers(self) -> Collection[tuple[str, str]]:
-        return self.declared or [(each.role, each.id) for each in self.working()]
+        return self.declared or [
+            *((each.role, each.id) for each in self.working()),
+            *((f"{each.role}_claims", "*") for each in self.working() if each.claims),
+        ]
 
     def known_ids(self, role: Role) -> list[str]:
         """Even if it is broken. A plugin's only entry point is named for its provider."""

@@ -1,7 +1,7 @@
 """Who serves a call. The first rule that applies wins."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from itertools import chain
 
 from attrs import evolve, frozen
 
@@ -16,17 +16,17 @@ from websearch._selection.availability import (
     unavailable_error,
     use_command,
 )
+from websearch._selection.claims import claimants, claimed_sites
 from websearch._settings.schema import normal_id
-from websearch._values import Kind, Strategy
-
-Rule = Literal["call", "temporary", "loaded", "order", "environment", "default", "only"]
+from websearch._values import Kind, Request, Rule, Strategy
 
 
 @frozen(kw_only=True)
 class Selection:
     """The providers that a call goes to, in order, and the rule that chose them.
 
-    `collections` is what a search would cover, if that is not the web.
+    `collections` is what a search would cover, if that is not the web. A search that is
+    restricted to one of `claimed_sites` goes first to the provider that claims it.
     """
 
     providers: tuple[str, ...]
@@ -34,6 +34,7 @@ class Selection:
     strategy: Strategy = "first"
     warnings: tuple[str, ...] = ()
     collections: tuple[str, ...] = ()
+    claimed_sites: tuple[str, ...] = ()
 
     @property
     def is_named(self) -> bool:
@@ -42,13 +43,29 @@ class Selection:
 
 
 def select(
-    snapshot: Snapshot, kind: Kind, provider: str | None, temporary: Sequence[str]
+    snapshot: Snapshot,
+    kind: Kind,
+    provider: str | None,
+    temporary: Sequence[str],
+    request: Request | None = None,
 ) -> Selection:
-    """`provider` is the call's own, and `temporary` those of `select` blocks, newest first."""
+    """`provider` is the call's own, and `temporary` those of `select` blocks, newest first.
+
+    Claims come later, URL by URL, unless one on `request` is all that can serve.
+    """
     named = next(_named(snapshot, kind, provider, temporary), None)
     check_switched_on(snapshot, kind, named=named is not None)
     if named is not None:
         return _exactly(snapshot, kind, *named)
+    try:
+        return _by_settings(snapshot, kind)
+    except WebError:
+        for claimant in claimants(snapshot, request, None) if request else ():
+            return Selection(providers=(claimant.id,), rule="claim")
+        raise
+
+
+def _by_settings(snapshot: Snapshot, kind: Kind) -> Selection:
     order = snapshot.stored.config.routing(kind).order
     if order is None:
         return _without_order(snapshot, kind)
@@ -62,11 +79,18 @@ def select(
     return evolve(fallback, warnings=(f"{absent}, so {fallback.providers[0]} serves.",))
 
 
-def with_collections(snapshot: Snapshot, selection: Selection) -> Selection:
+def with_coverage(snapshot: Snapshot, selection: Selection) -> Selection:
+    """With what a search would cover."""
     asked = selection.providers if selection.strategy == "merge" else selection.providers[:1]
     found = (snapshot.catalog.find("search", provider) for provider in asked)
     names = [each.metadata.collection for each in found if each and each.metadata.collection]
-    return evolve(selection, collections=tuple(names)) if len(names) == len(asked) else selection
+    claimed = claimed_sites(snapshot, "search", asked[0])
+    sites = (claimed[each] for each in claimed if each in asked or not selection.is_named)
+    return evolve(
+        selection,
+        collections=tuple(names) if len(names) == len(asked) else (),
+        claimed_sites=tuple(chain.from_iterable(sites)),
+    )
 
 
 def _is_installed(snapshot: Snapshot, kind: Kind, provider: str) -> bool:

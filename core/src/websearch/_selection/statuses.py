@@ -22,8 +22,9 @@ from websearch._selection.availability import (
     unavailable_error,
     why_broken,
 )
-from websearch._selection.rules import Rule, Selection
-from websearch._values import KINDS, Filter, Kind
+from websearch._selection.claims import claimed_sites
+from websearch._selection.rules import Selection
+from websearch._values import KINDS, Filter, Kind, Rule
 
 
 @frozen(kw_only=True)
@@ -34,6 +35,7 @@ class ProviderStatus:
     `in_use` is true only if the next call would go to it, and `selected_by` names the rule.
     An available provider has a `reason` only while a cooldown or a middleware holds it back.
     `missing` names the settings that it lacks, of which `api_key` is its key.
+    `claims` are the sites about which it is asked first.
     """
 
     id: str
@@ -47,6 +49,7 @@ class ProviderStatus:
     filters: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
+    claims: tuple[str, ...] = ()
 
 
 def statuses(snapshot: Snapshot, select: Callable[[Kind], Selection]) -> tuple[ProviderStatus, ...]:
@@ -91,6 +94,7 @@ def _rows(
     with contextlib.suppress(WebError):
         selection = select(kind)
         chosen = dict.fromkeys(selection.providers, selection.rule)
+    claims = claimed_sites(snapshot, kind, next(iter(chosen), None))
     catalog, order = snapshot.catalog, snapshot.stored.config.routing(kind).order or ()
     for provider in dict.fromkeys([*order, *(each.id for each in catalog.components(kind))]):
         found, component = unavailable_error(snapshot, kind, provider), catalog.find(kind, provider)
@@ -104,6 +108,7 @@ def _rows(
             reason=found.message if found else notices.get(provider),
             in_use=provider in chosen,
             selected_by=chosen.get(provider),
+            claims=claims.get(provider, ()),
             warnings=restart_warnings(broken) if broken else (),
         )
         yield _described(snapshot, row, component) if component else row

@@ -1,12 +1,13 @@
 """The two tools, as a model is told of them."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from types import FunctionType, MethodType
 from typing import Literal, TypeVar, get_args
 
 from attrs import evolve, frozen
 
+from websearch._selection.rules import Selection
 from websearch._settings.schema import Limits
 from websearch._text import shortened
 from websearch._values import Kind, TimeRange
@@ -15,6 +16,7 @@ F = TypeVar("F", bound=Callable[..., object])
 FOCUSED_CHARS = 4000
 READ_CHARS = 5000
 OUTLINE_CHARS = 8000
+_MAX_SITES = 20
 
 
 @frozen
@@ -143,7 +145,7 @@ DEFINITIONS = {definition.name: definition for definition in (SEARCH, FETCH)}
 
 
 def search_as_configured(
-    limits: Limits, collections: Sequence[str], *, can_read: bool
+    limits: Limits, selection: Selection | None, *, can_read: bool
 ) -> Definition:
     most = {_QUERIES: limits.max_queries, _MAX_RESULTS: limits.max_results}
     parameters = tuple(
@@ -151,8 +153,22 @@ def search_as_configured(
         for p in SEARCH.parameters
         if can_read or p not in (_READ, *_FOR_READING)
     )
-    description = SEARCH.description
-    if collections:
-        covered = shortened(", ".join(collections), 300)
-        description = f"Search these only: {covered}. A few keywords work best. {_RETURNS}"
+    description = _coverage(selection) if selection else SEARCH.description
     return evolve(SEARCH, description=description, parameters=parameters)
+
+
+def _coverage(selection: Selection) -> str:
+    sites = selection.claimed_sites
+    description = SEARCH.description
+    if selection.collections:
+        covered = shortened(", ".join(selection.collections), 300)
+        advice = "" if sites else " A few keywords work best."
+        description = f"Search these only: {covered}.{advice} {_RETURNS}"
+    if sites:
+        shown = [shortened(site, 100) for site in sites[:_MAX_SITES]]
+        more = f" and {len(sites) - _MAX_SITES} more" if sites[_MAX_SITES:] else ""
+        description += (
+            f" Indexed sites: {', '.join(shown)}{more}. To ask one of them a question, put it in "
+            "include_domains and set read."
+        )
+    return description

@@ -9,6 +9,7 @@ from websearch._call.checking import check_count, invalid
 from websearch._client.asynchronous import AsyncClient
 from websearch._client.blocking import Client
 from websearch._errors import ErrorCode, WebError
+from websearch._selection.rules import Selection
 from websearch._settings.schema import Limits, ToolLimits
 from websearch._settings.tables import shown
 from websearch._values import FetchResult, Kind, SearchResult, TimeRange
@@ -63,14 +64,14 @@ class _Offer:
         on = {
             kind: self._obstacle(kind) != ErrorCode.DISABLED for kind in (SEARCH.kind, FETCH.kind)
         }
-        search = search_as_configured(self._limits()[0], self._collections(), can_read=on["fetch"])
+        search = search_as_configured(self._limits()[0], self._selection(), can_read=on["fetch"])
         return [definition for definition in (search, FETCH) if on[definition.kind]]
 
-    def _collections(self) -> tuple[str, ...]:
+    def _selection(self) -> Selection | None:
         try:
-            return self._client.selection("search").collections
+            return self._client.selection("search")
         except WebError:
-            return ()
+            return None
 
     def _obstacle(self, kind: Kind) -> str | None:
         """The code with which a call would fail before any provider is asked."""

@@ -1,4 +1,4 @@
-"""The tools that are on, and telling clients when a saved setting changes them."""
+"""The tools that are on, and telling clients when a setting or a claimed site changes them."""
 
 import asyncio
 import contextlib
@@ -25,11 +25,10 @@ class Listing:
         self.schemas = tools.schemas("mcp")
 
     async def update(self) -> None:
-        if (revision := self._saved_revision()) == self._revision:
-            return
-        self._revision = revision
-        with contextlib.suppress(WebError):
-            self._client.refresh()  # the new settings may name a plugin installed since the start
+        if (revision := self._saved_revision()) != self._revision:
+            self._revision = revision
+            with contextlib.suppress(WebError):
+                self._client.refresh()  # the settings may name a plugin installed since the start
         if (schemas := self._tools.schemas("mcp")) != self.schemas:
             self.schemas = schemas
             await self.bus.publish(ToolsListChanged())

@@ -35,8 +35,8 @@ _POLL_SECONDS = 0.05
 
 
 def lifetime(settings: Settings, call: Call) -> float:
-    """0 if the settings keep nothing of this kind."""
-    if not settings.cache_bytes:
+    """0 if nothing of this kind is kept."""
+    if call.local or not settings.cache_bytes:
         return 0
     return settings.search_cache_seconds if call.kind == "search" else settings.page_cache_seconds
 
