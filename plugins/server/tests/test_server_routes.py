@@ -177,3 +177,20 @@ def test_requests_and_replies_match_the_description(api, route, body, status):
         assert not jsonschema.Draft202012Validator(schema).is_valid({})
     name = schema["$ref"].rpartition("/")[2]
     assert document["components"]["schemas"][name]["properties"].keys() == reply.json().keys()
+
+
+@pytest.mark.parametrize(
+    ("route", "field"),
+    [
+        ("/v1/fetch", "url"),
+        ("/v2/scrape", "url"),
+        ("/tavily/extract", "urls"),
+        ("/openwebui/load", "urls"),
+    ],
+)
+def test_no_route_reads_a_local_file(api, tmp_path, route, field):
+    (file := tmp_path / "notes.txt").write_text("The key is under the mat.")
+    for address in (str(file), file.as_uri()):
+        reply = api.post(route, json={field: [address] if field == "urls" else address})
+        assert "under the mat" not in reply.text
+        assert reply.status_code != 404

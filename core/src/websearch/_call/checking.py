@@ -1,5 +1,6 @@
 """Checking what the caller asked for, before anyone is asked."""
 
+import contextlib
 import re
 from collections.abc import Callable, Iterable
 from datetime import date, datetime
@@ -123,6 +124,14 @@ def check_code(name: str, value: object, spelled: Callable[[str], str | None]) -
         return None if value is None else spelled(check_text(name, value))
     except ValueError as problem:
         raise invalid(f"{name} {problem}, not {_shown(value)}.") from None
+
+
+def check_file_or_web_url(value: object) -> str:
+    """For bytes that the caller holds, whose address is never opened."""
+    if isinstance(value, str) and value.startswith("file:/"):
+        with contextlib.suppress(httpx.InvalidURL):
+            return str(httpx.URL(value))
+    return check_url(value)
 
 
 def check_url(value: object) -> str:

@@ -123,8 +123,14 @@ def clean_page(
         warnings.append(f"Only the first {limit:,} characters of the page were kept.")
     # A page's title is plain text already, and may well be about `<table>`.
     title = one_line(hide(result.title or "", secrets)[: MAX_TITLE_CHARS * 8])
+    own = request.url.partition("#")[0]
+
+    def usable(url: str) -> str | None:
+        """A file that the caller holds may have an address that is not on the web."""
+        return usable_url(url) or (url if url.partition("#")[0] == own else None)
+
     return FetchResult(
-        url=hide(usable_url(result.url) or request.url, secrets),
+        url=hide(usable(result.url) or request.url, secrets),
         content=content,
         status_code=result.status_code,
         title=shortened(title, MAX_TITLE_CHARS) or None,
@@ -143,7 +149,7 @@ def clean_page(
                 entry, text=shortened(one_line(hide(entry.text, secrets)), MAX_TITLE_CHARS), url=url
             )
             for entry in result.outline
-            if (url := usable_url(hide(entry.url, secrets)))
+            if (url := usable(hide(entry.url, secrets)))
         ],
         published_at=iso_date(result.published_at),
         anchors=[

@@ -34,16 +34,22 @@ async def fetch(job: Job, copies: Copies, wanted: Wanted) -> FetchResult:
     else:
         page, warnings = await whole_page(job, request), []
     focusing = Focusing(job.snapshot, request.focus, wanted.max_chars, job.deadline)
-    if request.focus and not wanted.outline:
+    part = await wanted_part(page, wanted, focusing, warnings)
+    await remember(job, copies, request, page, part)
+    return part
+
+
+async def wanted_part(
+    page: FetchResult, wanted: Wanted, focusing: Focusing, warnings: list[str]
+) -> FetchResult:
+    if wanted.request.focus and not wanted.outline:
         part = await _focused(page, wanted, focusing)
     elif wanted.needs_parsing(page):
         part = await focusing.work(lambda: looked_up(page, wanted), len(page.content))
     else:
         part = wanted.part(page)
-    await remember(job, copies, request, page, part)
-    if is_empty(page) and not page.warnings:
-        warnings.append(NO_TEXT)
-    return evolve(part, warnings=(*warnings, *part.warnings, *focusing.warnings))
+    notes = [NO_TEXT] if is_empty(page) and not page.warnings else []
+    return evolve(part, warnings=(*warnings, *notes, *part.warnings, *focusing.warnings))
 
 
 async def _focused(page: FetchResult, wanted: Wanted, focusing: Focusing) -> FetchResult:

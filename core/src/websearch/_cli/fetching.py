@@ -10,6 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from websearch import Client, FetchResult, WebError, to_json
 from websearch._cli.calls import match_summary
 from websearch._cli.console import Console
+from websearch._cli.files import local_file
 from websearch._cli.parsing import Commands, add_call_flags, add_command
 from websearch._errors import ErrorCode
 from websearch._secrets import hide_url_credentials
@@ -28,10 +29,11 @@ def register(commands: Commands) -> None:
         'websearch fetch https://example.org/manual --focus "reset the device" --max-chars 4000',
         "websearch fetch https://example.org/manual --outline",
         "websearch fetch https://example.org/manual --offset 100000",
+        "websearch fetch ./report.pdf#page=3",
         "websearch fetch - --all --json < urls.txt",
     )
     option = fetch.add_argument
-    option("url", metavar="URL", nargs="+", help="or - to take one from each line of the input")
+    option("url", metavar="URL", nargs="+", help="or a file, or - for a URL on each input line")
     option("--focus", metavar="TEXT", help="only the passages that best answer this")
     option("--find", metavar="TEXT", help="every place where this exact text stands")
     option("--outline", action="store_true", help="the headings, and the pages that it leads to")
@@ -122,21 +124,21 @@ def _outcomes(
 
 
 def _read(url: str, args: Namespace, client: Client) -> FetchResult:
+    names = "focus", "find", "outline", "offset", "max_chars", "raw", "links", "timeout"
+    options = {name: getattr(args, name) for name in names} | {"whole": args.all}
+    # A list on the input may have come from a page, which must not choose files to read.
+    if url in args.url and (file := local_file(url)):
+        if args.provider:
+            remedy = "Leave out --provider."
+            raise WebError(ErrorCode.INVALID_REQUEST, "A file is read here.", remedy=remedy)
+        return client.convert(file.data, url=file.url, **options)
     return client.fetch(
         url,
         provider=args.provider,
-        focus=args.focus,
-        find=args.find,
-        outline=args.outline,
-        offset=args.offset,
-        max_chars=args.max_chars,
-        whole=args.all,
-        raw=args.raw,
-        links=args.links,
-        timeout=args.timeout,
         cache=not args.no_cache,
         max_age=args.max_age,
         store=not args.no_store,
+        **options,
     )
 
 
@@ -148,8 +150,9 @@ def _show(page: FetchResult, args: Namespace, console: Console) -> None:
     details = [page.status_code and f"HTTP {page.status_code}", page.provider]
     details += [f"cached {age_of(page.fetched_at)} ago"] if page.cached and page.fetched_at else []
     heading = f"{page.title} - " if page.title else ""
+    about = ", ".join(map(str, filter(None, details)))
     console.note(
-        f"{heading}{page.url} ({', '.join(map(str, filter(None, details)))})",
+        f"{heading}{page.url}" + (f" ({about})" if about else ""),
         "yellow" if _is_error_page(page) else "dim",
     )
     if page.match:

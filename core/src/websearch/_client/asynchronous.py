@@ -12,7 +12,8 @@ import httpx
 from attrs import evolve
 
 from websearch._call import checking as check
-from websearch._call.fetch import fetch
+from websearch._call.converting import converted
+from websearch._call.fetch import fetch, wanted_part
 from websearch._call.focusing import Focusing
 from websearch._call.job import Job
 from websearch._call.ranking import rank
@@ -193,22 +194,52 @@ class AsyncClient(Controls):
                 raise check.invalid(cause, "Leave out either it, or focus and max_chars.")
             if previous and (previous.offset or previous.total_chars > len(previous.content)):
                 raise check.invalid("previous is a part of a page.", "Fetch it with whole=True.")
-            if (find := check.check_text("find", find or "")) and (request.focus or outline):
-                raise check.invalid("find cannot go with focus or outline.", "Give one of them.")
             if part_bytes is not None:
                 check.check_count("part_bytes", part_bytes, 1)
-            offset = 0 if whole and offset is None else offset  # whatever section is named
-            wanted = Wanted(
-                request=request,
-                max_chars=sys.maxsize if whole else call.max_chars(max_chars),
-                part_bytes=part_bytes,
-                offset=None if offset is None else check.check_count("offset", offset, 0),
-                find=find,
-                outline=bool(outline),
-            )
+            room = None if whole else call.max_chars(max_chars)
+            wanted = _wanted(request, find, outline, offset, room, part_bytes)
             call.select("fetch", provider, request)
             job = call.job("fetch", provider, call.seconds(timeout), cache=request.max_age != 0)
             return call.finish(await fetch(job, call.state.copies, wanted))
+
+    async def convert(
+        self,
+        data: bytes,
+        *,
+        url: str,
+        content_type: str | None = None,
+        focus: str | None = None,
+        find: str | None = None,
+        outline: bool = False,
+        offset: int | None = None,
+        max_chars: int | None = None,
+        whole: bool = True,
+        raw: bool = False,
+        links: bool = False,
+        timeout: float | None = None,
+    ) -> FetchResult:
+        """Read bytes that you hold, as `fetch` would if `url` served them. Nothing is opened.
+
+        `url` may be a `file:` URL. Without `content_type`, its file name and the bytes tell the
+        format. The text comes whole, unless there is a `focus`, a `max_chars` or `whole=False`.
+        """
+        call = enter(self._state)
+        if not isinstance(data, bytes):
+            raise check.invalid(f"data must be bytes, not {type(data).__name__}.")
+        request = FetchRequest(
+            url=check.check_file_or_web_url(url),
+            raw=bool(raw),
+            links=bool(links),
+            focus=check.check_text("focus", focus or ""),
+        )
+        is_whole = whole and not request.focus and max_chars is None
+        room = None if is_whole else call.max_chars(max_chars)
+        wanted = _wanted(request, find, outline, offset, room)
+        declared = check.check_text("content_type", content_type or "")
+        deadline = time.monotonic() + call.seconds(timeout)
+        page = await converted(call.snapshot, data, declared, request, deadline)
+        focusing = Focusing(call.snapshot, request.focus, wanted.max_chars, deadline)
+        return await wanted_part(page, wanted, focusing, call.warnings)
 
     async def focus(
         self,
@@ -290,6 +321,28 @@ def _focusing(call: Entry, question: str, max_chars: int | None, timeout: float 
         raise check.invalid("The question is empty.", "Give some words to look for.")
     deadline = time.monotonic() + call.seconds(timeout)
     return Focusing(call.snapshot, question, call.max_chars(max_chars), deadline)
+
+
+def _wanted(
+    request: FetchRequest,
+    find: str | None,
+    outline: bool,
+    offset: int | None,
+    room: int | None,
+    part_bytes: int | None = None,
+) -> Wanted:
+    """Without `room` it is all the text, whatever section is named."""
+    if (find := check.check_text("find", find or "")) and (request.focus or outline):
+        raise check.invalid("find cannot go with focus or outline.", "Give one of them.")
+    offset = 0 if room is None and offset is None else offset
+    return Wanted(
+        request=request,
+        max_chars=room or sys.maxsize,
+        part_bytes=part_bytes,
+        offset=None if offset is None else check.check_count("offset", offset, 0),
+        find=find,
+        outline=bool(outline),
+    )
 
 
 def _fetch_job(call: Entry, searching: Job) -> Job | WebError:

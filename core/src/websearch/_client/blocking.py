@@ -56,6 +56,7 @@ class Client(Controls):
 
     search = _blocking(AsyncClient.search, "search")
     fetch = _blocking(AsyncClient.fetch, "fetch")
+    convert = _blocking(AsyncClient.convert)
     focus = _blocking(AsyncClient.focus)
     rank = _blocking(AsyncClient.rank)
     test = _blocking(AsyncClient.test)

@@ -54,13 +54,16 @@ class Http:
     async def convert(
         self, response: httpx.Response, request: FetchRequest, context: Context[Settings]
     ) -> FetchResult:
-        """Convert what another provider got: a page that it rendered, or a document."""
+        """Convert what a caller or another provider got. A page is taken to be rendered."""
         received = await _receive(response, request, context.settings)
         if isinstance(received, FetchResult):
             return received
-        outcome = await convert(received, request, context, rendered=True)
-        assert isinstance(outcome, FetchResult)
-        return outcome
+        rendered = response.extensions.get("rendered", True)
+        outcome = await convert(received, request, context, rendered=rendered)
+        if isinstance(outcome, FetchResult):
+            return outcome
+        note = f"The page only leads to {outcome.location}, which was not read."
+        return received.result("", warnings=[note], canonical_url=outcome.location)
 
     async def _visit(
         self, chain: RedirectChain, request: FetchRequest, context: Context[Settings]

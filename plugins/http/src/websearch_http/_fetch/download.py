@@ -58,6 +58,7 @@ async def download(
 ) -> Download:
     """Read the body, and unpack a gzipped file. Binary data is refused by its first bytes."""
     declared = kinds.media_type(response.headers.get("content-type", ""))
+    declared = declared or kinds.type_by_name(response.url.path)
     charset = response.charset_encoding
     length = response.headers.get("content-length", "")
     announced = int(length) if length.isdecimal() else 0

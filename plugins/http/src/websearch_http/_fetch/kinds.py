@@ -39,6 +39,19 @@ def media_type(content_type: str) -> str:
     return found[1].lower() if found else ""
 
 
+def type_by_name(path: str) -> str:
+    """For a file that declares none. Empty where the bytes must decide."""
+    ending = ending_of(path)
+    if ending in ("html", "htm", "xhtml"):
+        return "text/html"
+    return "text/markdown" if ending in ("md", "markdown", "mdx") else ""
+
+
+def ending_of(path: str) -> str:
+    """`/a/Guide.MD.gz` gives `md`. A name without a dot, such as `Makefile`, is its own ending."""
+    return path.lower().rpartition("/")[2].removesuffix(".gz").rpartition(".")[2]
+
+
 def is_text_type(declared: str) -> bool:
     return bool(_TEXT.fullmatch(declared))
 
