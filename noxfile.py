@@ -15,7 +15,17 @@ PLUGINS = sorted(file.parent for file in ROOT.glob("plugins/*/pyproject.toml"))
 PACKAGES = [ROOT / "core", *PLUGINS]
 EXAMPLE = ROOT / "examples" / "websearch-installed"
 OPTIONAL_PLUGINS = ("browser", "otel", "semantic")
-BENCHMARKS = ("extraction", "documents", "charsets", "focus", "speed", "server", "browser", "crawl")
+BENCHMARKS = (
+    "extraction",
+    "documents",
+    "charsets",
+    "focus",
+    "speed",
+    "server",
+    "load",
+    "browser",
+    "crawl",
+)
 PARALLEL = ["-n", "auto", "--dist", "loadfile"]
 
 
