@@ -111,3 +111,32 @@ def test_many_hosts_do_not_use_up_the_file_descriptors(server):
     server.reply(Reply(body="tides"))
     subprocess.run([sys.executable, "-c", MANY_HOSTS, str(server.port)], check=True)
     assert len(server.requests) == 600
+
+
+async def test_names_that_hang_hold_up_no_other(server, monkeypatch):
+    look_up, over = socket.getaddrinfo, threading.Event()
+
+    def resolver(host, *rest, **options):
+        assert host == "localhost" or over.wait(60)
+        return look_up("127.0.0.1", *rest, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", resolver)
+    server.reply(Reply(body="tides"))
+    async with async_client_with(Rest()) as client:
+        get = client.context("rest").http.get
+        hung = asyncio.gather(*(get(server.url.replace("127.0.0.1", "a.test")) for _ in range(40)))
+        quick = asyncio.create_task(get(server.url.replace("127.0.0.1", "localhost")))
+        done, _ = await asyncio.wait([hung, quick], return_when=asyncio.FIRST_COMPLETED)
+        over.set()
+        assert done == {quick}
+        await hung
+
+
+async def test_one_callers_requests_do_not_use_up_anothers_connections(server, monkeypatch):
+    monkeypatch.setattr("websearch._network.pool._MAX_PER_ROUTE", 1)
+    server.reply(Reply(body="tides"))
+    async with async_client_with(Rest()) as client:
+        http = client.context("rest").http
+        async with http.stream("GET", server.url), asyncio.timeout(60):
+            with client.on_behalf_of("ada"):
+                assert (await http.get(server.url)).text == "tides"

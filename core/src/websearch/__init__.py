@@ -23,6 +23,7 @@ from websearch._protocols import (
     SearchProvider,
     SharedState,
 )
+from websearch._queues import WorkQueue
 from websearch._selection.rules import Selection
 from websearch._selection.statuses import ProviderStatus
 from websearch._settings.fields import Setting, setting
@@ -81,6 +82,7 @@ __all__ = [
     "SharedState",
     "Source",
     "WebError",
+    "WorkQueue",
     "country_code",
     "fetch",
     "hookimpl",

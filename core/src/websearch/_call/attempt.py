@@ -9,7 +9,7 @@ from typing import Any, get_args
 from attrs import evolve
 
 from websearch._call.cleaning import clean_page, clean_search
-from websearch._call.job import ALLOWED, CALLER, Job
+from websearch._call.job import ALLOWED, Job
 from websearch._call.supervision import timed_out
 from websearch._context.call import Call
 from websearch._context.context import Context
@@ -21,6 +21,7 @@ from websearch._messages import Message, with_remedy
 from websearch._network.metering import METERING, Metering
 from websearch._plugins.declarations import Component
 from websearch._protocols import Proceed
+from websearch._queues import CALLER
 from websearch._selection.availability import (
     auto_selectable,
     check_still_allowed,

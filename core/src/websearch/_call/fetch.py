@@ -7,11 +7,12 @@ from attrs import evolve
 
 from websearch._call.copies import Copies, digest_of
 from websearch._call.focusing import Focusing
-from websearch._call.job import CALLER, Job, is_empty
+from websearch._call.job import Job, is_empty
 from websearch._call.strategies import serve
 from websearch._errors import ErrorCode, WebError
 from websearch._messages import Message
-from websearch._passages.paging import Wanted, looked_up, passages_or_opening
+from websearch._passages.paging import Wanted, passages_or_opening
+from websearch._queues import CALLER
 from websearch._urls import for_download, without_section
 from websearch._values import FetchRequest, FetchResult, OutlineEntry, Passage
 
@@ -33,7 +34,7 @@ async def fetch(job: Job, copies: Copies, wanted: Wanted) -> FetchResult:
         page, warnings = await _copy_that_gave(wanted.offset, job, copies, request)
     else:
         page, warnings = await whole_page(job, request), []
-    focusing = Focusing(job.snapshot, request.focus, wanted.max_chars, job.deadline)
+    focusing = Focusing(job.snapshot, request.focus, wanted.max_chars, job.deadline, request.store)
     part = await wanted_part(page, wanted, focusing, warnings)
     await remember(job, copies, request, page, part)
     return part
@@ -45,7 +46,7 @@ async def wanted_part(
     if wanted.request.focus and not wanted.outline:
         part = await _focused(page, wanted, focusing)
     elif wanted.needs_parsing(page):
-        part = await focusing.work(lambda: looked_up(page, wanted), len(page.content))
+        part = await focusing.look_up(page, wanted)
     else:
         part = wanted.part(page)
     notes = [NO_TEXT] if is_empty(page) and not page.warnings else []

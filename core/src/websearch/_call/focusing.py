@@ -1,6 +1,6 @@
 """Cutting pages down to the passages that answer a question, with the ranker that is set."""
 
-import asyncio
+import functools
 import math
 import time
 from collections.abc import Callable, Sequence
@@ -13,12 +13,16 @@ from websearch._context.failures import as_web_error
 from websearch._context.snapshot import Snapshot
 from websearch._errors import ErrorCode, WebError
 from websearch._messages import Message
+from websearch._passages.paging import Wanted, looked_up
+from websearch._passages.stopping import until_abandoned
+from websearch._queues import CALLER, WorkQueue
 from websearch._selection.availability import not_ready, why_broken
 from websearch._settings.tables import shown, suggestion
 from websearch._values import FetchResult
 
 if TYPE_CHECKING:
     from websearch._passages.candidates import Candidates
+    from websearch._passages.parses import Parses
 
 T = TypeVar("T")
 # A ranker's scores, and its `strong_score`.
@@ -26,67 +30,107 @@ _Scores = tuple[list[float], int | None]
 _BUILT_IN = "lexical"
 # Ranking more than this would hold up the event loop for several milliseconds.
 _INLINE_CHARS = 30_000
+_LONG_CHARS = 300_000
+# One at a time, as more threads would only take turns with the GIL. A backlog takes 10 to 20 s.
+_LONG_PAGES = WorkQueue("long pages", at_once=1, backlog=25_000_000)
+_VERY_LONG_PAGES = WorkQueue("long pages", at_once=1, backlog=25_000_000)
 # A ranker must end this long before the call does, so that there is time to do without it.
 _FALLBACK_SECONDS = 0.5
 
 
 @define
 class Focusing:
-    """One question, and the `warnings` that answering it gave."""
+    """One question, and the `warnings` that answering it gave.
+
+    With `keep`, long pages stay parsed for the next question.
+    """
 
     snapshot: Snapshot
     question: str
     max_chars: int
     deadline: float
+    keep: bool = True
     warnings: list[str] = field(factory=list)
+
+    async def look_up(self, page: FetchResult, wanted: Wanted) -> FetchResult:
+        return await self._work(lambda: looked_up(page, wanted, self._parses([page])), [page])
 
     async def whole(self, page: FetchResult, offset: int) -> FetchResult:
         """For a page that fits: nothing is cut, so no ranker is asked."""
-        candidates = await self.candidates([page], offset)
-        return (await self.work(candidates.whole, len(page.content)))[0]
+        (judged,) = await self._work(lambda: self._candidates([page], offset).whole(), [page])
+        return self._parses([page]).restored(judged, page)
 
     async def best(
         self, pages: Sequence[FetchResult], *, offset: int = 0, never_empty: bool = False
     ) -> list[FetchResult]:
         """Each page with its share of the best passages, which may be none."""
-        size = sum(len(page.content) for page in pages)
-        candidates = await self.candidates(pages, offset)
-        everything = never_empty and size <= self.max_chars
-        if not everything and (scores := await self.ranker_scores(candidates, size)):
-            cut = await self.work(lambda: candidates.best_by(*scores), size)
-        elif everything or (never_empty and not candidates.matched):
-            cut = await self.work(candidates.everything, size)
-        else:
-            cut = await self.work(candidates.best, size)
-        self.warnings += [] if everything else candidates.miss_warnings(cut)
-        return cut
+        everything = never_empty and _size(pages) <= self.max_chars
 
-    async def candidates(self, pages: Sequence[FetchResult], offset: int) -> "Candidates":
-        from websearch._passages.candidates import Candidates
-        from websearch._passages.units import Page
+        def choose(candidates: "Candidates", scores: _Scores | None) -> list[FetchResult]:
+            if everything:
+                return candidates.everything()
+            if scores:
+                cut = candidates.best_by(*scores)
+            elif never_empty and not candidates.matched:
+                cut = candidates.everything()
+            else:
+                cut = candidates.best()
+            self.warnings += candidates.miss_warnings(cut)
+            return cut
 
-        def ranked() -> Candidates:
-            parsed = [Page(page, self.max_chars, offset) for page in pages]
-            return Candidates(parsed, self.question, self.max_chars)
+        cut = await self.ranked(pages, choose, offset, by_words=everything)
+        return list(map(self._parses(pages).restored, cut, pages))
 
-        return await self.work(ranked, sum(len(page.content) for page in pages))
-
-    async def work(self, work: Callable[[], T], size: int) -> T:
-        if size <= _INLINE_CHARS:
-            return work()
-        return await supervised(asyncio.to_thread(work), "The search for passages", self.deadline)
-
-    async def ranker_scores(self, candidates: "Candidates", size: int) -> _Scores | None:
-        """None if the lexical scores stand."""
+    async def ranked(
+        self,
+        pages: Sequence[FetchResult],
+        finish: Callable[["Candidates", _Scores | None], T],
+        offset: int = 0,
+        *,
+        by_words: bool = False,
+    ) -> T:
+        """`finish` gets the ranker's scores, or None if the lexical ones stand."""
         name = self.snapshot.stored.config.focus.ranker
-        if name == _BUILT_IN or not (texts := await self.work(candidates.texts, size)):
-            return None
+        if by_words or name == _BUILT_IN:
+            return await self._work(lambda: finish(self._candidates(pages, offset), None), pages)
+
+        def with_texts() -> tuple["Candidates", list[str]]:
+            candidates = self._candidates(pages, offset)
+            return candidates, candidates.texts()
+
+        candidates, texts = await self._work(with_texts, pages)
         try:
-            return await self._ask(name, texts)
+            scores = await self._ask(name, texts) if texts else None
         except WebError as error:
             note = "Passages were ranked by lexical, not {name}. {reason}"
             self.warnings.append(Message("ranker.unused", note, name=name, reason=error))
-            return None
+            scores = None
+        return await self._work(lambda: finish(candidates, scores), pages, is_last_step=True)
+
+    def _candidates(self, pages: Sequence[FetchResult], offset: int) -> "Candidates":
+        from websearch._passages.candidates import Candidates
+
+        parsed = self._parses(pages).pages(pages, self.max_chars, offset)
+        return Candidates(parsed, self.question, self.max_chars)
+
+    def _parses(self, pages: Sequence[FetchResult]) -> "Parses":
+        from websearch._passages.parses import Parses
+
+        return Parses(CALLER.get(), keep=self.keep and _size(pages) > _INLINE_CHARS)
+
+    async def _work(
+        self, work: Callable[[], T], pages: Sequence[FetchResult], *, is_last_step: bool = False
+    ) -> T:
+        """A last step is short and frees its pages, so it goes first."""
+        if (size := _size(pages)) <= _INLINE_CHARS:
+            return work()
+        queue = _LONG_PAGES if size <= _LONG_CHARS else _VERY_LONG_PAGES
+
+        async def in_turn() -> T:
+            async with queue.turn(0 if is_last_step else size, self.deadline - time.monotonic()):
+                return await queue.in_thread(functools.partial(until_abandoned, work))
+
+        return await supervised(in_turn(), "The search for passages", self.deadline)
 
     async def _ask(self, name: str, texts: list[str]) -> _Scores:
         ranker = self.snapshot.catalog.find("rankers", name)
@@ -112,6 +156,10 @@ class Focusing:
             raise failure
 
         return await supervised(score(), name, deadline), ranker.strong_score
+
+
+def _size(pages: Sequence[FetchResult]) -> int:
+    return sum(len(page.content) for page in pages)
 
 
 def _why_absent(snapshot: Snapshot, name: str) -> str:

@@ -12,7 +12,6 @@ from websearch._plugins.declarations import Component
 from websearch._selection.rules import Selection
 from websearch._values import Attempt, Kind, Result, SearchResult
 
-CALLER: ContextVar[str | None] = ContextVar("websearch_caller", default=None)
 ALLOWED: ContextVar[frozenset[str] | None] = ContextVar("websearch_allowed", default=None)
 
 

@@ -17,6 +17,5 @@ async def rank(focusing: Focusing, texts: object) -> list[float]:
         cause = f"At most {_MAX_TEXTS:,} texts of {_MAX_CHARS:,} characters in all can be ranked."
         raise invalid(cause, "Give fewer.")
     pages = [FetchResult(url="", content=text, format="text") for text in texts]
-    candidates = await focusing.candidates(pages, 0)
-    by_ranker = await focusing.ranker_scores(candidates, size)
-    return candidates.page_scores(by_ranker[0] if by_ranker else None)
+    focusing.keep = False
+    return await focusing.ranked(pages, lambda ranked, by: ranked.page_scores(by and by[0]))

@@ -23,7 +23,12 @@ from websearch._values import FetchResult, Request, Result, SearchRequest, Searc
 T = TypeVar("T")
 _MAX_SHARE_SECONDS = 15
 # After these errors no other provider may be asked.
-_FINAL = (ErrorCode.ABORTED, ErrorCode.BLOCKED_URL, ErrorCode.CONFIG_SAVE_FAILED)
+_FINAL = (
+    ErrorCode.ABORTED,
+    ErrorCode.BLOCKED_URL,
+    ErrorCode.CONFIG_SAVE_FAILED,
+    ErrorCode.SERVER_BUSY,
+)
 
 
 async def serve(job: Job, request: Request) -> Result:

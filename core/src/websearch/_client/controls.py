@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from websearch._call.checking import invalid
-from websearch._call.job import ALLOWED, CALLER
+from websearch._call.job import ALLOWED
 from websearch._client import changes as checks
 from websearch._client.state import TEMPORARY, ClientState
 from websearch._client.warnings import settings_warnings
@@ -16,6 +16,7 @@ from websearch._context.keys import KeyStatus, find_key
 from websearch._errors import ErrorCode, WebError
 from websearch._plugins.declarations import PROVIDER_ROLES
 from websearch._protocols import Command
+from websearch._queues import CALLER, REFUSING
 from websearch._selection.availability import unavailable_error, why_broken
 from websearch._selection.rules import Selection, with_coverage
 from websearch._selection.statuses import ProviderStatus, ranker_statuses, statuses
@@ -62,6 +63,10 @@ class Controls:
     def on_behalf_of(self, caller: str | None) -> AbstractContextManager[None]:
         """Calls in the block, in the current task or thread, reach middleware with this name."""
         return _setting(CALLER, caller)
+
+    def refusing_when_busy(self) -> AbstractContextManager[None]:
+        """For a server: calls in the block raise `WEB_SERVER_BUSY` where they would wait long."""
+        return _setting(REFUSING, True)
 
     def restricted_to(self, providers: Iterable[str]) -> AbstractContextManager[None]:
         """Calls in the block ask no other provider, not even as a renderer or in a failover."""

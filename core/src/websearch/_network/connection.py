@@ -2,10 +2,13 @@
 
 import asyncio
 import contextlib
+import functools
 import logging
+import os
 import re
 import socket
 from collections.abc import AsyncGenerator, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 from ipaddress import ip_address
 from itertools import chain, zip_longest
@@ -20,6 +23,7 @@ from websearch._network.proxies import Route
 from websearch._network.tls import tls_context
 
 _SECONDS_PER_ADDRESS = 3
+_MAX_LOOK_UPS = 256
 _FAILURES = (
     httpcore2.TimeoutException,
     httpcore2.NetworkError,
@@ -33,10 +37,19 @@ for _name in ("connection", "http11", "proxy", "socks"):
     logging.getLogger(f"httpcore2.{_name}").addFilter(lambda _: not _sending.get())
 
 
+@functools.cache
+def _resolvers(pid: int) -> ThreadPoolExecutor:
+    """The loop's own few threads are soon all taken, by other work or by names that hang."""
+    return ThreadPoolExecutor(_MAX_LOOK_UPS, "websearch-names")
+
+
 async def _resolve(host: str, port: int) -> list[Address]:
     if (literal := literal_address(host)) is not None:
         return [literal]
-    answers = await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    look_up = _resolvers(os.getpid()).submit(
+        socket.getaddrinfo, host, port, type=socket.SOCK_STREAM
+    )
+    answers = await asyncio.wrap_future(look_up)
     addresses = list(dict.fromkeys(ip_address(answer[4][0]) for answer in answers))
     # Alternate the families, so that a dead IPv6 route costs one wait and not several.
     preferred = [a for a in addresses if a.version == addresses[0].version]

@@ -10,7 +10,9 @@ import httpx
 
 from websearch._network.connection import Connection
 from websearch._network.proxies import Route
+from websearch._queues import CALLER
 
+# For each caller, or one with many slow requests to a vendor would shut out the others.
 _MAX_PER_ROUTE = 200
 # Past this many idle connections a new one replaces the oldest, to spare file descriptors.
 _MAX_IDLE = 32
@@ -20,7 +22,7 @@ _IDLE_SECONDS = 15
 class Pool:
     def __init__(self, env: Mapping[str, str]) -> None:
         self._env = env
-        self._slots = weakref.WeakValueDictionary[Route, asyncio.Semaphore]()
+        self._slots = weakref.WeakValueDictionary[tuple[Route, str | None], asyncio.Semaphore]()
         self._idle_since: dict[Connection, float] = {}
         self._open: set[Connection] = set()
 
@@ -32,8 +34,9 @@ class Pool:
         Only an `idempotent` request is sent again when a reused connection turns out to be dead.
         """
         await request.aread()
-        slots = self._slots.get(route) or self._slots.setdefault(
-            route, asyncio.Semaphore(_MAX_PER_ROUTE)
+        key = route, CALLER.get()
+        slots = self._slots.get(key) or self._slots.setdefault(
+            key, asyncio.Semaphore(_MAX_PER_ROUTE)
         )
         await slots.acquire()
         body = _Body(self, slots)

@@ -10,6 +10,7 @@ from attrs import frozen
 
 from websearch._passages.names import Name, names_in
 from websearch._passages.shares import items_of
+from websearch._passages.stopping import stop_if_abandoned
 from websearch._passages.units import Page
 from websearch._passages.words import (
     content_words,
@@ -128,6 +129,7 @@ def _without_seams(page: Page, words: Sequence[str]) -> list[str]:
 
 
 def _places_of_word(page: Page, framed: Sequence[str], word: str) -> list[int]:
+    stop_if_abandoned()
     if not has_word(page.words, word):
         return []
     return [index for index, words in enumerate(framed) if has_word(words, word)]

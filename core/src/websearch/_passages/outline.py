@@ -54,7 +54,8 @@ def outlined(
         more = [_MORE_PAGES.format(count=len(links) - len(listed))] if links[len(listed) :] else []
         content = "\n".join([f"{content}\n", _PAGES, *listed, *more]).lstrip("\n")
     if focus:
-        verdict = judge(Page(page, max_chars), focus)
+        assert isinstance(layout, Page), "a focus needs the units"
+        verdict = judge(layout, focus)
         page = evolve(page, match=verdict.match, missing_words=verdict.missing_words)
     goes_on = skipped + len(shown) < len(upper)
     return evolve(

@@ -5,6 +5,7 @@ Most fetches need no more than `part_of`, so the modules that parse are imported
 
 import json
 from bisect import bisect_right
+from typing import TYPE_CHECKING
 
 from attrs import evolve, frozen
 
@@ -13,6 +14,9 @@ from websearch._messages import Message
 from websearch._text import shortened
 from websearch._urls import for_download
 from websearch._values import FetchRequest, FetchResult
+
+if TYPE_CHECKING:
+    from websearch._passages.parses import Parses
 
 # A page as short as this costs little, and comes whole whatever section is named.
 _SHORT_PAGE_CHARS = 4000
@@ -45,19 +49,20 @@ class Wanted:
         return bool(has_section or self.part(page).next_offset)
 
 
-def looked_up(page: FetchResult, wanted: Wanted) -> FetchResult:
+def looked_up(page: FetchResult, wanted: Wanted, parses: "Parses") -> FetchResult:
     """The outline, the places of a text, or the first part."""
     from websearch._passages.finding import found
-    from websearch._passages.layout import Layout
     from websearch._passages.outline import outlined, short_outline, unknown_section
-    from websearch._passages.units import Page
 
     offset, room = wanted.offset or 0, wanted.max_chars
     if wanted.outline:
-        return outlined(Layout(page), wanted.section, wanted.request.focus, offset, room)
+        focus = wanted.request.focus
+        layout = parses.pages([page], room)[0] if focus else parses.layout(page)
+        return parses.restored(outlined(layout, wanted.section, focus, offset, room), page)
     if wanted.find:
-        return found(Page(page, room, wanted.part(page).offset), wanted.find, offset, room)
-    layout, whole = Layout(page), (0, len(page.content))
+        (parsed,) = parses.pages([page], room, wanted.part(page).offset)
+        return parses.restored(found(parsed, wanted.find, offset, room), page)
+    layout, whole = parses.layout(page), (0, len(page.content))
     section = wanted.section if wanted.offset is None else ""
     start, end = span = (section and layout.section(section)) or whole
     part = part_of(page, start, min(end - start, room), wanted.part_bytes)

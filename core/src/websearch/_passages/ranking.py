@@ -9,6 +9,7 @@ from typing import NamedTuple
 from websearch._passages.blocks import Block
 from websearch._passages.names import Name, names_in
 from websearch._passages.shares import with_shares
+from websearch._passages.stopping import stop_if_abandoned
 from websearch._passages.terms import is_in, weighted_terms
 from websearch._passages.units import Page, Unit
 from websearch._passages.words import content_words, normal
@@ -111,6 +112,7 @@ def _matches(
     sections = _Groups(map(_section, units), words, 0.6)
 
     def add(weight: float, counts: Mapping[int, int], framed: Sequence[dict[int, float]]) -> None:
+        stop_if_abandoned()
         above: dict[int, float] = {}
         for under in framed:  # outer ones come first, so the nearest wins
             above |= under

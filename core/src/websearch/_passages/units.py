@@ -17,11 +17,14 @@ from websearch._passages.markup import (
     without_targets,
 )
 from websearch._passages.sentences import spans
+from websearch._passages.stopping import stop_if_abandoned
 from websearch._passages.words import normal
 from websearch._values import FetchResult
 
 _MIN_CHARS = 30
 _MAX_CHARS = 400
+# All budgets from this one up give the same units.
+FULL_BUDGET = 2 * _MAX_CHARS
 # Units grow on a huge page, so that their number, and with it the work, stays bounded.
 _MAX_UNITS = 30_000
 _MAX_CONTEXT_CHARS = 60
@@ -142,6 +145,7 @@ class Page(Layout):  # type: ignore[override]
         leading: dict[Block, Unit] = {}
         index = 0
         for block in self.blocks:
+            stop_if_abandoned()
             leads = tuple(map(leading.__getitem__, _needed(block.leads))) if block.leads else ()
             parts = spans(self.text, block, shortest, longest)
             for start, end in _broken_at(breaks, parts) if breaks else parts:
