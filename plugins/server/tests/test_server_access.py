@@ -51,6 +51,22 @@ def test_tokens_come_and_go_without_a_restart(site):
         assert api.get("/health").status_code == 503
 
 
+def test_only_tavily_takes_the_token_in_the_body(site):
+    ada = Tokens().add("ada")
+    with site.serving() as api:
+
+        def status(route, key, **options):
+            return api.post(route, json={"query": "kelp", "api_key": key}, **options).status_code
+
+        reply = api.post("/tavily/search", json={"query": "kelp", "api_key": ada})
+        assert (reply.json()["warnings"], api.logged()["caller"]) == ([], "ada")
+        assert {status("/tavily/search", key) for key in ("wrong", "海藻", "", 7, None)} == {401}
+        assert api.post("/tavily/search", content=b"{").status_code == 401
+        assert status("/tavily/search", ada, headers=bearer("wrong")) == 401
+        assert status("/perplexity/search", ada) == 401
+    assert len(site.upstream.requests) == 1
+
+
 def test_metrics_name_other_tokens_only_to_a_token_made_for_that(site):
     def searches(token):
         text = api.get("/metrics", headers=bearer(token)).text

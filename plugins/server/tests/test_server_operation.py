@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -51,7 +52,7 @@ def held(site):
 def test_a_large_body_is_refused_before_it_arrives_or_as_it_does(api):
     with send(api, "/v1/search", length=10**9) as connection:
         assert connection.recv(100).startswith(b"HTTP/1.1 413")
-    assert api.post("/v1/search", content=iter([b" " * 100_000] * 3)).status_code == 413
+    assert api.post("/v1/search", content=iter([b" " * 100_000] * 6)).status_code == 413
 
 
 @pytest.mark.parametrize("route", ["/openwebui/load", "/tavily/extract"])
@@ -143,10 +144,50 @@ def test_each_request_has_one_log_line_without_query_url_or_key(api):
     assert lines[0].keys() >= {"time", "caller", "seconds", "cached"}
 
 
+@pytest.mark.parametrize(
+    "echo",
+    [
+        "giant Kelpwort 4711",
+        "GIANT, kelpw",
+        "q=giant+kelpwort",
+        "https://api.example/?q=%67iant",
+        "'did you mean gigantic'",
+        "\\u6d77\\u85fb 海藻",
+    ],
+)
+def test_the_log_has_the_cause_but_no_echo_of_the_query(api, echo):
+    api.forget_log()
+    api.upstream.reply(Reply(status=500, json={"message": f"No shard for {echo} is up"}))
+    reply = api.post("/openwebui/search", json={"query": "giant kelpwort 4711 海藻"})
+    assert echo in reply.json()["detail"]
+    cause = 'one failed (HTTP 500). It said: "No shard for [...] is up".'
+    assert api.logged()["causes"] == [cause]
+
+
+def test_the_log_has_the_causes_of_a_batch_but_no_part_of_an_address_or_a_focus(api):
+    gone = Reply(json={"url": URL, "content": "Not here", "status_code": 404})
+
+    def quoting(request):
+        said = f"Kelp at kelp.example lacks {request.json['url']} or holdfasts"
+        return gone if "gone" in said else Reply(status=503, json={"message": said})
+
+    api.forget_log()
+    api.upstream.reply(quoting)
+    urls = [URL, f"{URL}/gone", "ftp://kelp.example/holdfast", "http://ada:kelp@kelp.example/"]
+    api.post("/tavily/extract", json={"urls": urls, "query": "holdfasts"})
+    causes = api.logged()["causes"]
+    assert 'one failed (HTTP 503). It said: "[...] at [...] lacks [...] or [...]".' in causes
+    assert any("HTTP 404" in cause for cause in causes)
+    assert (len(causes), re.findall("(?i)kelp|holdfast|growth", str(causes))) == (4, [])
+
+
 def test_the_owner_can_ask_for_queries_in_the_log(site):
     with site.serving("--log-queries") as api:
         api.post("/v1/search", json={"query": "two\nlines \x1b[2J"})
         assert api.logged()["asked"] == ["two\nlines \x1b[2J"]
+        site.upstream.reply(Reply(status=500, json={"message": f"No {URL}"}))
+        api.post("/v1/fetch", json={"url": URL})
+        assert URL in api.logged()["causes"][0]
 
 
 def test_metrics_count_requests_and_each_provider_of_a_failover(api):

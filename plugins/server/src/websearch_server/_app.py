@@ -13,19 +13,33 @@ from starlette.routing import Route
 from websearch import ErrorCode, WebError
 from websearch.serving import RefusalError
 from websearch_server._dialect import Dialect
-from websearch_server._dialects import firecrawl, native, openwebui, perplexity, searxng, tavily
+from websearch_server._dialects import (
+    firecrawl,
+    jina,
+    native,
+    openwebui,
+    perplexity,
+    searxng,
+    tavily,
+)
 from websearch_server._gateway import Gateway, Work, json_response
 from websearch_server._monitoring import Record
 from websearch_server._openapi import document
 
-_DIALECTS = {
-    "v1": native.DIALECT,
-    "firecrawl": firecrawl.DIALECT,
-    "openwebui": openwebui.DIALECT,
-    "perplexity": perplexity.DIALECT,
-    "searxng": searxng.DIALECT,
-    "tavily": tavily.DIALECT,
-}
+_DIALECTS = [
+    each.DIALECT for each in (native, firecrawl, jina, openwebui, perplexity, searxng, tavily)
+]
+
+
+def _paths_of(dialect: Dialect) -> list[str]:
+    return [path for endpoint in dialect.endpoints for path in endpoint.paths]
+
+
+def _dialect_at(path: str) -> Dialect:
+    """The one that has a route in the same top folder."""
+    top = path.split("/")[:2]
+    found = (d for d in _DIALECTS if any(each.split("/")[:2] == top for each in _paths_of(d)))
+    return next(found, native.DIALECT)
 
 
 def make_app(gateway: Gateway) -> Starlette:
@@ -61,12 +75,17 @@ def make_app(gateway: Gateway) -> Starlette:
     async def no_route(request: Request, problem: Exception) -> Response:
         async def refuse(request: Request, record: Record) -> Response:
             assert isinstance(problem, HTTPException)
-            allow = (problem.headers or {}).get("Allow")
-            remedy = f"Use {allow}." if allow else f"The routes are: {', '.join(paths)}."
-            status, cause = problem.status_code, f"{problem.detail}."
+            status = 400 if path.startswith(dialect.not_offered) else problem.status_code
+            if allow := (problem.headers or {}).get("Allow"):
+                cause, remedy = f"{problem.detail}.", f"Use {allow}."
+            else:
+                offered = paths if dialect is native.DIALECT else _paths_of(dialect)
+                cause = "This websearch server does not offer that route."
+                remedy = f"It offers: {', '.join(offered)}."
             raise RefusalError(status, ErrorCode.INVALID_REQUEST, cause, remedy, problem.headers)
 
-        dialect = _DIALECTS.get(request.scope["path"][1:].partition("/")[0], native.DIALECT)
+        path = request.scope["path"]
+        dialect = _dialect_at(path)
         return await gateway.respond(request, "", dialect, refuse, needs_token=False)
 
     @contextlib.asynccontextmanager
@@ -81,7 +100,7 @@ def make_app(gateway: Gateway) -> Starlette:
             functools.partial(gateway.call, endpoint),
             dialect,
         )
-        for dialect in _DIALECTS.values()
+        for dialect in _DIALECTS
         for endpoint in dialect.endpoints
         for path in endpoint.paths
     ]

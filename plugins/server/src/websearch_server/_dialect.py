@@ -44,11 +44,17 @@ class Endpoint:
 
 @frozen
 class Dialect:
-    """`error` gives the body of a failure. `statuses` replaces those that its clients misread."""
+    """`error` gives the body of a failure. `statuses` replaces those that its clients misread.
+
+    `key` finds a token in a request's body. `not_offered` has routes of the vendor's that are
+    refused with 400, since its clients do not show the message of a 404.
+    """
 
     endpoints: Sequence[Endpoint]
     error: Callable[[WebError], object]
     statuses: Mapping[int, int] = {}
+    key: Callable[[bytes], str | None] | None = None
+    not_offered: tuple[str, ...] = ()
 
 
 def rank_score(rank: int) -> float:

@@ -5,6 +5,7 @@ import contextlib
 import json
 import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from urllib.parse import quote
 
 from attrs import frozen
 from starlette.requests import ClientDisconnect, Request
@@ -19,7 +20,7 @@ from websearch_server._monitoring import LOGGER, Monitor, Record
 from websearch_server._service import Service
 
 Work = Callable[[Request, Record], Awaitable[Response]]
-MAX_BODY_BYTES = 256_000
+MAX_BODY_BYTES = 512_000
 _BODY_SECONDS = 10
 _HUNG_UP = 499  # as nginx logs it
 
@@ -44,13 +45,15 @@ class Gateway:
         """Every request passes here once."""
         record = Record(route=route, address=request.client and request.client.host)
         try:
-            record.caller = identify(request.headers, self.tokens, needs_token=needs_token)
+            headers = await _with_key(request, dialect) if needs_token else request.headers
+            record.caller = identify(headers, self.tokens, needs_token=needs_token)
             response = await work(request, record)
         except ClientDisconnect:
             record.error, response = "cancelled", Response(status_code=_HUNG_UP)
         except Exception as problem:
             error = problem if isinstance(problem, WebError) else _logged_bug(problem)
             record.error, status = error.code, status_of(error)
+            record.messages.append(error.message)
             status = dialect.statuses.get(status, status)
             response = json_response(dialect.error(error), status, headers_of(error))
         self.monitor.report(record, response.status_code)
@@ -64,7 +67,19 @@ class Gateway:
         return json_response(data)
 
 
+async def _with_key(request: Request, dialect: Dialect) -> Mapping[str, str]:
+    """The headers. If they have no token, the one in the body is added."""
+    headers = request.headers
+    if dialect.key is None or "authorization" in headers or "x-api-key" in headers:
+        return headers
+    request.state.body = await _body(request)
+    key = dialect.key(request.state.body) or ""
+    return {**headers, "x-api-key": quote(key.strip())}  # a header holds only Latin-1
+
+
 async def _body(request: Request) -> bytes:
+    if hasattr(request.state, "body"):
+        return bytes(request.state.body)
     _check_size(int(request.headers.get("content-length", 0)))
     body = bytearray()
     try:

@@ -10,8 +10,9 @@ import prometheus_client as prometheus
 from attrs import define, field, frozen
 from prometheus_client.core import CounterMetricFamily
 
-from websearch import Attempt
+from websearch import Attempt, Message
 from websearch_server._capacity import Capacity
+from websearch_server._causes import Redactor
 
 LOGGER = logging.getLogger("websearch.server")
 _SECONDS = (0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120)
@@ -22,7 +23,9 @@ _OTHER_CALLERS = "(others)"  # no token can have this name
 class Record:
     """What one request did. `cached` has an item for each result, and `failures` for each error.
 
-    `route` is one of our own paths or empty, never the caller's text.
+    `route` is one of our own paths or empty, never the caller's text. `asked` has the queries and
+    URLs, and `sent` the other text that an error might repeat. `messages` are those of its
+    errors, whether or not they ended it.
     """
 
     route: str
@@ -30,9 +33,11 @@ class Record:
     caller: str | None = None
     error: str | None = None
     asked: list[str] = field(factory=list)
+    sent: list[str] = field(factory=list)
     attempts: list[Attempt] = field(factory=list)
     cached: list[bool] = field(factory=list)
     failures: list[str] = field(factory=list)
+    messages: list[Message] = field(factory=list)
     started: float = field(factory=time.monotonic)
 
 
@@ -107,6 +112,13 @@ class Monitor:
         }
         if outcome == "partial":
             line["failures"] = record.failures
+        if record.messages:
+            line["causes"] = list(dict.fromkeys(self._causes(record)))
         if self._log_queries:
             line["asked"] = record.asked
         LOGGER.info("%s", json.dumps(line))
+
+    def _causes(self, record: Record) -> list[str]:
+        if self._log_queries:
+            return [message.cause for message in record.messages]
+        return list(map(Redactor([*record.asked, *record.sent]).cause, record.messages))

@@ -3,10 +3,11 @@
 from datetime import date, datetime
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, Field
 
 from websearch import Source
 from websearch_server._dialect import Dialect, Endpoint
+from websearch_server._fields import Fields
 from websearch_server._service import Service
 
 
@@ -17,7 +18,7 @@ def _iso_date(text: str) -> str:
         raise ValueError("must be a date such as 3/31/2026") from None
 
 
-class Search(BaseModel):
+class Search(Fields):
     query: str | list[str]
     max_results: int | None = None
     country: str | None = None
@@ -27,9 +28,16 @@ class Search(BaseModel):
     search_after_date_filter: Annotated[str, AfterValidator(_iso_date)] | None = None
     search_before_date_filter: Annotated[str, AfterValidator(_iso_date)] | None = None
 
+    usual = {"search_mode": "web", "search_type": "web"}
+    harmless = ("display_server_time",)
+
 
 async def _search(asked: Search, service: Service) -> object:
     domains = asked.search_domain_filter or []
+    recency, warnings = asked.search_recency_filter, asked.warnings()
+    if recency == "hour":
+        recency = "day"
+        warnings.append("search_recency_filter was widened from an hour to a day.")
     result = await service.search(
         asked.query,
         max_results=asked.max_results,
@@ -37,12 +45,12 @@ async def _search(asked: Search, service: Service) -> object:
         include_domains=[each for each in domains if not each.startswith("-")],
         exclude_domains=[each[1:] for each in domains if each.startswith("-")],
         language=next(iter(asked.search_language_filter or ()), None),
-        time_range=asked.search_recency_filter,
+        time_range=recency,
         published_after=asked.search_after_date_filter,
         published_before=asked.search_before_date_filter,
     )
     rows = [_row(source) for source in result.sources]
-    return {"object": "search", "results": rows, "warnings": result.warnings}
+    return {"object": "search", "results": rows, "warnings": [*warnings, *result.warnings]}
 
 
 def _row(source: Source) -> object:

@@ -2,22 +2,26 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from websearch import Source
 from websearch_server._dialect import Dialect, Endpoint, rank_score
+from websearch_server._fields import Fields
 from websearch_server._service import Service
 
 _SAFE_SEARCH = {"0": "off", "1": "moderate", "2": "strict"}
 
 
-class Search(BaseModel):
+class Search(Fields):
     q: str
     language: str | None = None
     time_range: str | None = None
     safesearch: Literal["0", "1", "2"] | None = None
     pageno: int = Field(1, ge=1, le=1)
     format: Literal["json"] = "json"
+
+    usual = {"categories": "general"}
+    harmless = ("theme", "image_proxy", "results_on_new_tab", "autocomplete")
 
 
 async def _search(asked: Search, service: Service) -> object:
@@ -36,7 +40,7 @@ async def _search(asked: Search, service: Service) -> object:
         "infoboxes": [],
         "corrections": [],
         "unresponsive_engines": [],
-        "warnings": result.warnings,
+        "warnings": [*asked.warnings(), *result.warnings],
     }
 
 

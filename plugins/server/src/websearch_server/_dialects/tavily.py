@@ -1,16 +1,19 @@
 """Tavily's search and extract, as its SDKs send and read them."""
 
+import contextlib
 import time
 import uuid
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Literal
+from urllib.parse import urlsplit
 
 import iso3166
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
 from websearch import ErrorCode, FetchResult, Source, WebError
 from websearch_server._dialect import Dialect, Endpoint, Urls, rank_score
-from websearch_server._service import Pages, Service
+from websearch_server._fields import Fields
+from websearch_server._service import Pages, Service, page_warnings
 
 _TIME_RANGES = {"d": "day", "w": "week", "m": "month", "y": "year"}
 # Where Tavily's name is not that of ISO 3166.
@@ -34,10 +37,15 @@ _COUNTRIES = {
 }
 
 
-class Search(BaseModel):
+class Key(BaseModel):
+    api_key: str
+
+
+class Search(Fields):
     query: str
     max_results: int | None = 5
     include_domains: list[str] | None = None
+    include_domains_mode: Literal["restrict", "prefer"] | None = None
     exclude_domains: list[str] | None = None
     time_range: str | None = None
     start_date: str | None = None
@@ -48,12 +56,42 @@ class Search(BaseModel):
     language: str | None = None
     safe_search: bool | None = None
     include_raw_content: bool | Literal["markdown", "text"] | None = None
+    include_answer: bool | str | None = None
+
+    usual = {
+        "auto_parameters": False,
+        "exact_match": False,
+        "filter_by_language": False,
+        "include_favicon": False,
+        "include_image_descriptions": False,
+        "include_images": False,
+        "include_usage": False,
+        "search_depth": "basic",
+        "topic": "general",
+    }
+    harmless = ("api_key",)
 
 
-class Extract(BaseModel):
+class Extract(Fields):
     urls: Annotated[Urls, BeforeValidator(lambda urls: [urls] if isinstance(urls, str) else urls)]
     query: str | None = None
     timeout: float | None = None
+
+    usual = {
+        "extract_depth": "basic",
+        "format": "markdown",
+        "include_favicon": False,
+        "include_images": False,
+        "include_usage": False,
+    }
+    harmless = ("api_key",)
+
+
+def _key(body: bytes) -> str | None:
+    """Tavily's first clients send it in the body, and many programs still do."""
+    with contextlib.suppress(ValidationError):
+        return Key.model_validate_json(body).api_key
+    return None
 
 
 async def _search(asked: Search, service: Service) -> object:
@@ -62,11 +100,12 @@ async def _search(asked: Search, service: Service) -> object:
         after = f"{datetime.now(UTC) - timedelta(days=asked.days):%Y-%m-%d}"
     hours = asked.max_age_hours
     max_age = hours * 3600 if hours is not None and hours >= 0 else None
+    prefers = asked.include_domains_mode == "prefer"
     result = await service.search(
         asked.query,
         max_age=max_age,
         max_results=asked.max_results,
-        include_domains=asked.include_domains,
+        include_domains=None if prefers else asked.include_domains,
         exclude_domains=asked.exclude_domains,
         time_range=asked.time_range and _TIME_RANGES.get(asked.time_range, asked.time_range),
         published_after=after,
@@ -75,21 +114,31 @@ async def _search(asked: Search, service: Service) -> object:
         language=asked.language,
         safe_search=asked.safe_search or None,
     )
-    pages: Pages = {}
-    if asked.include_raw_content:
-        urls = [source.url for source in result.sources]
-        try:
-            pages = await service.pages(urls, max_age=max_age)
-        except WebError as error:  # the search is paid for, and still of use
-            pages = dict.fromkeys(urls, error)
+    sources = list(result.sources)
+    if prefers:
+        sources.sort(key=lambda s: not any(_is_in(s.url, d) for d in asked.include_domains or ()))
+    pages = await service.pages_of(result, max_age=max_age) if asked.include_raw_content else {}
+    warnings = asked.warnings(
+        days=asked.days and (asked.start_date or asked.time_range),
+        include_answer=asked.include_answer and not result.content,
+    )
+    if asked.include_raw_content == "text":
+        warnings.append("include_raw_content gives Markdown, not plain text.")
     return {
         "query": asked.query,
         "answer": result.content,
         "images": [],
-        "results": [_row(rank, source, pages) for rank, source in enumerate(result.sources)],
-        "warnings": [*result.warnings, *_warnings(pages)],
+        "results": [_row(rank, source, pages) for rank, source in enumerate(sources)],
+        "warnings": [*warnings, *result.warnings, *page_warnings(pages)],
         **_footer(started),
     }
+
+
+def _is_in(url: str, domain: str) -> bool:
+    host, _, folder = domain.strip().split("://")[-1].lstrip("*.").partition("/")
+    parts = urlsplit(url)
+    is_on_host = f".{parts.hostname}".endswith(f".{host.lower()}")
+    return is_on_host and f"{parts.path}/".startswith(f"/{folder}".rstrip("/*") + "/")
 
 
 def _country_code(name: str) -> str:
@@ -122,17 +171,9 @@ async def _extract(asked: Extract, service: Service) -> object:
             for url, page in read.items()
         ],
         "failed_results": [{"url": u, "error": str(e)} for u, e in pages.items() if u not in read],
-        "warnings": _warnings({**read}),
+        "warnings": [*asked.warnings(), *page_warnings({**read})],
         **_footer(started),
     }
-
-
-def _warnings(pages: Pages) -> list[str]:
-    return [
-        f"{url}: {warning}"
-        for url, page in pages.items()
-        for warning in (page.warnings if isinstance(page, FetchResult) else [page.message])
-    ]
 
 
 def _footer(started: float) -> dict[str, object]:
@@ -145,4 +186,6 @@ DIALECT = Dialect(
         Endpoint(["/tavily/extract"], Extract, _extract),
     ],
     lambda error: {"detail": {"error": error.message, "code": error.code}},
+    key=_key,
+    not_offered=("/tavily/crawl", "/tavily/map", "/tavily/research", "/tavily/feedback"),
 )
