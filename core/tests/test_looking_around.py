@@ -249,3 +249,8 @@ def test_following_find_shows_every_place_within_the_budget(between, budget):
     assert {each.matches for each in parts} == {len(between)}
     assert all(len(each.content) <= budget for each in parts)
     assert "".join(each.content for each in parts).count("mark") >= len(between)
+
+
+def test_code_that_is_left_open_in_a_quotation_ends_with_it():
+    text = "## First\n\n> ```sh\n> # not a heading\n>\n> ls\n\n## Second\n\n> ```\n> pwd\n> ```\n"
+    assert [entry.text for entry in fetch(text=text, outline=True).outline] == ["First", "Second"]

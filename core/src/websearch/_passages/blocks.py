@@ -22,9 +22,10 @@ _MARKER = r"(?:[-*+•:]|\d{1,3}[.)])[ \t]"
 _ROW = r"\|[^\n|]*+\|"
 _OPENING = rf"```|~~~|\#{{1,6}}[ \t]|{_ROW}|{_MARKER}"
 _BLOCK = re.compile(
-    rf"""^(?P<indent>[ \t>]*+)(?:
+    rf"""^(?P<indent>[ \t]*+(?P<quoted>>)?+[ \t>]*+)(?:
         (?P<code>(?:{_MARKER})?(?P<fence>`{{3,}}+(?=[^`\n]*+$)|~{{3,}}+)[^\n]*+\n
-            (?s:.*?)(?:^[ \t>]*+(?P=fence)[`~]*+[ \t\r]*$|\Z))
+            # Code that is left open in a quotation ends with the quotation.
+            (?s:.*?)(?:^[ \t>]*+(?P=fence)[`~]*+[ \t\r]*$|\Z|(?(quoted)^(?![ \t]*+>)|(?!))))
       | (?P<heading>(?P<bullet>{_MARKER}(?=\#\#))?(?P<hashes>\#{{1,6}})[ \t][^\n]{{1,2000}}+$)
       | (?P<page_mark>\[Page[ ](?P<page>\d{{1,9}}+)\]\r?$)
       | (?P<header>\|?+[^\n|]*+\|[^\n]*+\n[ \t>]*+(?=[^\n]*\|)[ :|]*+-[ :|-]*+\r?$)
