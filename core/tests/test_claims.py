@@ -126,6 +126,14 @@ def test_a_claim_over_the_network_stands_in_only_for_the_free_default():
     assert not any(row.claims for row in client.providers())
 
 
+@pytest.mark.parametrize("allows", [lambda _: False, lambda _: 1 / 0])
+def test_a_default_that_the_user_has_restricted_keeps_its_calls(allows):
+    strict = fetcher("reader", None, billing="free", default=True, allows_claims=allows)
+    client = client_with(tickets(), strict)
+    assert client.fetch(TICKET).provider == "reader"
+    assert not any(row.claims for row in client.providers())
+
+
 def test_a_claim_takes_the_proxy_of_the_provider_that_it_stands_in_for():
     claimant = Getter()
     claimant.public_addresses_only, claimant.claims = False, lambda *_: True

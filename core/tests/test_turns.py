@@ -71,6 +71,19 @@ def test_a_turn_that_timed_out_is_given_back():
     assert search(provider, "a").sources == ()
 
 
+def test_a_named_allowance_has_a_cooldown_of_its_own():
+    class Counted(Polite):
+        async def search(self, request, context):
+            async with context.turn(0, allowance=request.query):
+                context.back_off(600, allowance=request.query)
+            return SearchResult()
+
+    provider = Counted()
+    search(provider, "pages")
+    assert refusal(provider, "pages").code == "WEB_PROVIDER_RATE_LIMITED"
+    assert search(provider, "files").sources == ()
+
+
 def test_a_wait_past_the_deadline_fails_at_once_and_lasts_an_hour_at_most():
     provider = Polite()
     search(provider, "999999")

@@ -138,6 +138,8 @@ class ProviderAttributes(CommonAttributes):
     # must not touch the network. `claimed_sites` names those sites for lists and for a model.
     claims: Callable[[Request, AnyContext], bool] | None = None
     claimed_sites: Callable[[AnyContext], Iterable[str]] | None = None
+    # For the default: false while its settings restrict it in a way that a claimant would not obey.
+    allows_claims: Callable[[AnyContext], bool] | None = None
     # It answers from this machine, with no network. Its results are not cached.
     local: bool = False
     filters: tuple[Filter, ...] = ()

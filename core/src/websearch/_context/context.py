@@ -52,23 +52,26 @@ class Context(Generic[S_co]):
     _access: Access = field(repr=False, metadata=NOT_IN_JSON)
     _secrets: tuple[str, ...] = field(repr=False, metadata=NOT_IN_JSON)
     _converters: Converters = field(repr=False, metadata=NOT_IN_JSON)
-    _pace: Callable[[float], Pace] = field(repr=False, metadata=NOT_IN_JSON)
+    _pace: Callable[[str, float], Pace] = field(repr=False, metadata=NOT_IN_JSON)
     _deadline: float = field(default=math.inf, repr=False, metadata=NOT_IN_JSON)
 
     def time_left(self) -> float:
         """Seconds until the core ends this call."""
         return max(self._deadline - time.monotonic(), 0.0)
 
-    def turn(self, seconds: float, *, alone: bool = False) -> AbstractAsyncContextManager[None]:
+    def turn(
+        self, seconds: float, *, alone: bool = False, allowance: str = ""
+    ) -> AbstractAsyncContextManager[None]:
         """Wait until `seconds` after this account's last turn began, or with `alone`, ended.
 
         A rate limit raised in the block, with its `retry_after`, holds back the later turns too.
+        A named `allowance` is one that the vendor counts apart, with its own turns and cooldown.
         """
-        return self._pace(self._deadline).turn(seconds, alone=alone)
+        return self._pace(self.account + allowance, self._deadline).turn(seconds, alone=alone)
 
-    def back_off(self, seconds: float) -> None:
+    def back_off(self, seconds: float, *, allowance: str = "") -> None:
         """Put this account in a cooldown for that long, or for an hour if that is less."""
-        self._pace(self._deadline).back_off(seconds)
+        self._pace(self.account + allowance, self._deadline).back_off(seconds)
 
     async def paged(
         self, page: _Page, wanted: int, *, size: int = 10, more: _More | None = None

@@ -164,7 +164,7 @@ class Snapshot:
             access=access,
             secrets=spellings([key, *hidden]),
             converters=Converters(self.catalog, self.context),
-            pace=functools.partial(self.pace, id_, account, own=True),
+            pace=functools.partial(self.pace, id_, own=True),
         )
 
 

@@ -41,8 +41,14 @@ def _allowed(
 ) -> Iterator[Component]:
     for each in offered:
         kind: Kind = "fetch" if each.role == "fetch" else "search"
-        # A user who chose another route than the default meant it.
-        replaced = snapshot.catalog.find(kind, usual or "")
-        may_stand_in = each.local or (replaced is not None and replaced.default)
+        may_stand_in = each.local or _gives_way(snapshot, snapshot.catalog.find(kind, usual or ""))
         if may_stand_in and not unavailable_error(snapshot, kind, each.id):
             yield each
+
+
+def _gives_way(snapshot: Snapshot, usual: Component | None) -> bool:
+    """A user who chose another route than the default, or restricted the default, meant it."""
+    if usual and usual.default:
+        with snapshot.logging_failure(usual, "allows_claims"):
+            return not usual.allows_claims or usual.allows_claims(snapshot.context(usual))
+    return False

@@ -36,6 +36,10 @@ class Http:
     def __init__(self) -> None:
         self._robots = Robots(in_thread)
 
+    def allows_claims(self, context: Context[Settings]) -> bool:
+        """A site's API would give a page that its robots.txt may forbid."""
+        return not context.settings.respect_robots
+
     async def fetch(self, request: FetchRequest, context: Context[Settings]) -> FetchResult:
         chain = RedirectChain(httpx.URL(request.url), request.on_redirect)
         while True:
