@@ -19,6 +19,7 @@ from websearch._version import VERSION
 
 _HEADERS = {"User-Agent": f"websearch/{VERSION}", "Accept-Encoding": "gzip"}
 _REWRITTEN = (b"location", b"content-encoding")
+_OF_ENCODING = (b"content-encoding", b"content-length")
 _AUTHORITY_OR_HIGH_BYTE = re.compile(rb"^(?:\w+:)?//[^/?#]*|([\x80-\xff])")
 
 
@@ -112,12 +113,13 @@ class ProviderClient(httpx.AsyncClient):
         response = await self._network.send(request, route, idempotent=idempotent)
         response.request, response.stream = request, BoundedBody(response, request)
         if any(name.lower() in _REWRITTEN for name, _ in response.headers.raw):
-            # The body is decoded already, so httpx must not see its encoding.
+            # The body is decoded already, so its encoding and its length no longer hold.
+            dropped = _OF_ENCODING if "content-encoding" in response.headers else ()
             response.headers = httpx.Headers(
                 [
                     (name, _escaped(value) if name.lower() == b"location" else value)
                     for name, value in response.headers.raw
-                    if name.lower() != b"content-encoding"
+                    if name.lower() not in dropped
                 ]
             )
         response.elapsed = timedelta(seconds=time.perf_counter() - started)

@@ -7,11 +7,12 @@ from attrs import evolve
 
 from websearch import Context, ErrorCode, FetchRequest, FetchResult, Freshness, Message, WebError
 from websearch_http._convert.dispatch import convert
-from websearch_http._convert.runner import in_thread
+from websearch_http._convert.lanes import as_page
 from websearch_http._fetch.bot_checks import bot_check_error, has_bot_check_header
 from websearch_http._fetch.caching import cache_headers, revalidated
 from websearch_http._fetch.directives import with_headers
-from websearch_http._fetch.download import Download, download, max_bytes, page_limit
+from websearch_http._fetch.download import Download, announced_size, download, max_bytes, page_limit
+from websearch_http._fetch.memory import Room
 from websearch_http._fetch.redirects import MetaRefresh, RedirectChain
 from websearch_http._fetch.robots import Robots
 from websearch_http._settings import Settings
@@ -34,7 +35,7 @@ class Http:
     formats = ("*",)
 
     def __init__(self) -> None:
-        self._robots = Robots(in_thread)
+        self._robots = Robots(as_page)
 
     def allows_claims(self, context: Context[Settings]) -> bool:
         """A site's API would give a page that its robots.txt may forbid."""
@@ -44,7 +45,9 @@ class Http:
         chain = RedirectChain(httpx.URL(request.url), request.on_redirect)
         while True:
             try:
-                if (result := await self._visit(chain, request, context)) is not None:
+                async with contextlib.AsyncExitStack() as held:
+                    result = await self._visit(chain, request, context, Room(held, context))
+                if result is not None:
                     return result
             except WebError as error:
                 if not chain.redirects or error.code != ErrorCode.BLOCKED_URL:
@@ -70,7 +73,7 @@ class Http:
         return received.result("", warnings=[note], canonical_url=outcome.location)
 
     async def _visit(
-        self, chain: RedirectChain, request: FetchRequest, context: Context[Settings]
+        self, chain: RedirectChain, request: FetchRequest, context: Context[Settings], room: Room
     ) -> FetchResult | None:
         """Request the chain's current URL. Return None if that redirects."""
         settings = context.settings
@@ -101,9 +104,11 @@ class Http:
             if previous and response.status_code == 304:
                 return with_headers(revalidated(previous, chain.freshness), response)
             if context.has_converter(response, request):
+                size = announced_size(response) or page_limit(request)
+                await room.reserve(min(size, max_bytes(request, settings)), is_document=True)
                 received = await context.convert(response, request)
             else:
-                received = await _receive(response, request, settings)
+                received = await _receive(response, request, settings, room)
         if isinstance(received, Download):
             outcome = await convert(received, request, context, rendered=False)
             if isinstance(outcome, MetaRefresh):
@@ -116,13 +121,13 @@ class Http:
 
 
 async def _receive(
-    response: httpx.Response, request: FetchRequest, settings: Settings
+    response: httpx.Response, request: FetchRequest, settings: Settings, room: Room | None = None
 ) -> Download | FetchResult:
     url, status = str(response.url), response.status_code
     if has_bot_check_header(response):
         raise bot_check_error(url, status)
     try:
-        return await download(response, settings, page_limit(request))
+        return await download(response, settings, page_limit(request), room)
     except WebError as error:
         if status < 400 or error.code not in _UNREADABLE:
             raise

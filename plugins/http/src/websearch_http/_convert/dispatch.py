@@ -1,18 +1,19 @@
 """Choosing the converter for a download, and the lane in which it runs."""
 
+from functools import partial
+
 from attrs import evolve
 
 from websearch import Context, FetchRequest, FetchResult
 from websearch_http._convert.documents import read_document
+from websearch_http._convert.lanes import MEDIUM_TAGS, as_document, as_page
 from websearch_http._convert.markdown import document_links
-from websearch_http._convert.runner import Lane, in_cancellable_thread, in_thread_or_child
 from websearch_http._fetch.download import Download
 from websearch_http._fetch.redirects import MetaRefresh
 from websearch_http._settings import Settings
 
 # Work is measured in HTML tags. So many bytes take about as long to read as one tag does.
 _HTML_BYTES_A_TAG, _MARKDOWN_BYTES_A_TAG = 80, 8
-_SMALL_TAGS, _MEDIUM_TAGS = 2_500, 20_000
 
 
 async def convert(
@@ -21,17 +22,14 @@ async def convert(
     """`rendered` means that a browser has run the page's scripts and followed its refresh."""
     request = evolve(request, on_redirect=None, previous=None)  # a child process gets it pickled
     if download.kind != "document":
-        lane = _lane(_work(download, request))
-        return await in_thread_or_child(lane, _read_page, download, request, rendered)
-    page = await in_cancellable_thread("document", read_document, download, request, context)
+        read = partial(_read_page, download, request, rendered)
+        return await as_page(read, _work(download, request), context.time_left())
+    read_it = partial(read_document, download, request, context)
+    page = await as_document(read_it, len(download.body), context.time_left)
     if request.links and download.signature != "pdf":  # a PDF's links are not in its text
-        lane = _lane(len(page.content) // _MARKDOWN_BYTES_A_TAG)
-        return evolve(page, links=await in_thread_or_child(lane, document_links, page.content))
+        tags = len(page.content) // _MARKDOWN_BYTES_A_TAG
+        return evolve(page, links=await as_page(partial(document_links, page.content), tags))
     return page
-
-
-def _lane(tags: int) -> Lane:
-    return "small" if tags <= _SMALL_TAGS else "medium" if tags <= _MEDIUM_TAGS else "large"
 
 
 def _work(download: Download, request: FetchRequest) -> int:
@@ -39,7 +37,7 @@ def _work(download: Download, request: FetchRequest) -> int:
     if download.kind != "html":
         is_parsed = download.kind == "markdown" or request.links
         return len(body) // _MARKDOWN_BYTES_A_TAG if is_parsed else 0
-    if (tags := body.count(b"<")) > _MEDIUM_TAGS:
+    if (tags := body.count(b"<")) > MEDIUM_TAGS:
         return tags
     # Scripts and styles are most of many a large page, and cost next to nothing.
     skipped = sum(

@@ -1,12 +1,6 @@
-"""Running slow work beside the event loop, in a thread or in a limited child process.
+"""Running slow work in a limited child process, which is killed when its call ends."""
 
-A thread cannot be stopped, so it is given only what takes a fraction of a second. A process is
-killed when its call ends.
-"""
-
-import asyncio
 import contextlib
-import functools
 import json
 import math
 import os
@@ -17,18 +11,12 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from websearch import ErrorCode, WebError
 
 T = TypeVar("T")
-# Each lane has its own threads, so small work never waits behind large work.
-Lane = Literal["small", "medium", "large", "document"]
-# These also bound how many pages and documents are in memory in parsed form.
-_THREADS: dict[Lane, int] = {"small": 2, "medium": 2, "large": 2, "document": 3}
-
 _PAGE_MEMORY_MB, _PAGE_CPU_SECONDS = 450, 60
 _POLL_SECONDS = 0.05
 _SCRIPT = Path(__file__).with_name("child.py")
@@ -50,34 +38,6 @@ class Output(NamedTuple):
 
     written: bytes
     timed_out: bool
-
-
-@functools.cache
-def _executor(lane: Lane, pid: int) -> ThreadPoolExecutor:
-    """One for each process, since threads do not survive a fork."""
-    return ThreadPoolExecutor(_THREADS[lane], thread_name_prefix=f"websearch-http-{lane}")
-
-
-async def in_thread(lane: Lane, work: Callable[..., T], *arguments: object) -> T:
-    """Not in the loop's own executor, where pages would queue behind slow name look-ups."""
-    executor = _executor(lane, os.getpid())
-    return await asyncio.get_running_loop().run_in_executor(executor, work, *arguments)
-
-
-async def in_cancellable_thread(lane: Lane, work: Callable[..., T], *arguments: object) -> T:
-    """`work` gets one more argument, for `run_child`: an event that is set when the call ends."""
-    cancelled = threading.Event()
-    try:
-        return await in_thread(lane, work, *arguments, cancelled)
-    finally:
-        cancelled.set()
-
-
-async def in_thread_or_child(lane: Lane, work: Callable[..., T], *arguments: object) -> T:
-    """Large work is pickled and done in a child process."""
-    if lane != "large":
-        return await in_thread(lane, work, *arguments)
-    return await in_cancellable_thread(lane, call_in_child, functools.partial(work, *arguments))
 
 
 def call_in_child(work: Callable[[], T], cancelled: threading.Event) -> T:

@@ -12,6 +12,7 @@ from attrs import field, frozen
 
 from websearch import ErrorCode, FetchRequest, FetchResult, Message, WebError
 from websearch_http._fetch import kinds
+from websearch_http._fetch.memory import Room, likely_sizes
 from websearch_http._settings import Settings
 
 _MAX_PAGE_BYTES = 5_000_000
@@ -48,20 +49,31 @@ def max_bytes(request: FetchRequest, settings: Settings) -> int:
     return max(_document_limit(settings), page_limit(request))
 
 
+def announced_size(response: httpx.Response) -> int:
+    """0 if it is not known."""
+    length = response.headers.get("content-length", "")
+    return int(length) if length.isdecimal() else 0
+
+
 def chunks_of(response: httpx.Response) -> contextlib.aclosing[_Chunks]:
     """The body in pieces, for a reader that may stop early."""
     return contextlib.aclosing(cast("_Chunks", response.aiter_bytes()))
 
 
 async def download(
-    response: httpx.Response, settings: Settings, page_bytes: int = _MAX_PAGE_BYTES
+    response: httpx.Response,
+    settings: Settings,
+    page_bytes: int = _MAX_PAGE_BYTES,
+    room: Room | None = None,
 ) -> Download:
-    """Read the body, and unpack a gzipped file. Binary data is refused by its first bytes."""
+    """Read the body, and unpack a gzipped file. Binary data is refused by its first bytes.
+
+    A body that is in memory already needs no `room`.
+    """
     declared = kinds.media_type(response.headers.get("content-type", ""))
     declared = declared or kinds.type_by_name(response.url.path)
     charset = response.charset_encoding
-    length = response.headers.get("content-length", "")
-    announced = int(length) if length.isdecimal() else 0
+    announced = expected = announced_size(response)
     kind: kinds.BodyKind | None = None
     async with contextlib.AsyncExitStack() as stack:
         chunks = await stack.enter_async_context(chunks_of(response))
@@ -71,14 +83,17 @@ async def download(
                 unpacked = contextlib.aclosing(_gunzip(head, chunks))
                 chunks = await stack.enter_async_context(unpacked)
                 head = await read_past(kinds.HEAD_BYTES - 1, chunks)
-                declared = declared if kinds.is_text_type(declared) else ""
+                declared, expected = declared if kinds.is_text_type(declared) else "", 0
             kind = kinds.kind_of(declared, head[: kinds.HEAD_BYTES], charset)
             if kind is None:
                 raise unsupported("binary data" if kinds.may_be_readable(declared) else declared)
             limit = _document_limit(settings) if kind == "document" else page_bytes
-            if announced <= limit and len(body := await read_past(limit, chunks, head)) <= limit:
-                url, status = str(response.url), response.status_code
-                return Download(url=url, status=status, kind=kind, charset=charset, body=body)
+            body, url, status = head, str(response.url), response.status_code
+            for size in likely_sizes(expected, limit) if announced <= limit else ():
+                if room:
+                    await room.reserve(size, is_document=kind == "document")
+                if len(body := await read_past(size, chunks, body)) <= size:
+                    return Download(url=url, status=status, kind=kind, charset=charset, body=body)
         except WebError as error:
             if error.code != ErrorCode.FETCH_TOO_LARGE:
                 raise

@@ -20,6 +20,8 @@ _MAX_SECONDS = 5
 _MAX_BYTES = 512 * 1024
 # Only the start is read, so a file that is announced as larger than usual need not be refused.
 _HIGH_CAP = {"max_bytes": 50_000_000}
+# Rules take as long to parse as a page with a tag for each so many bytes.
+_BYTES_A_TAG = 32
 _KEEP_SECONDS = 3600
 _KEEP_SITES = 64
 _AGENT_LINE = re.compile(r"^(\s*user[- ]?agent\s*[:\s]\s*[\w.-]+).*", re.IGNORECASE)
@@ -29,8 +31,8 @@ _OPT_OUT = 'To fetch it anyway, run "websearch config set providers.http.respect
 class Robots:
     """Checks URLs against robots.txt, and keeps the rules of recently visited sites."""
 
-    def __init__(self, in_thread: Callable[..., Awaitable[Any]]) -> None:
-        self._in_thread = in_thread
+    def __init__(self, as_page: Callable[[Callable[[], Any], int], Awaitable[Any]]) -> None:
+        self._as_page = as_page
         self._rules: TTLCache[httpx.URL, Protego] = TTLCache(_KEEP_SITES, _KEEP_SECONDS)
         self._lock = threading.Lock()
 
@@ -39,7 +41,7 @@ class Robots:
             return
         rules = await self._rules_at(url.join("/robots.txt"), user_agent, context)
         names = re.sub(r"[\w.-]+", r"\g<0>/", user_agent)
-        if not await self._in_thread("small", rules.can_fetch, str(url), names):
+        if not await self._as_page(lambda: rules.can_fetch(str(url), names), 0):
             cause = "The robots.txt of {host} does not allow this page."
             message = Message("http.robots-disallowed", cause, _OPT_OUT, host=url.host)
             raise WebError(ErrorCode.BLOCKED_URL, message)
@@ -53,7 +55,7 @@ class Robots:
                 body = await _download(url, user_agent, context.http)
         except TimeoutError:
             raise _unreadable(url, "did not arrive in time") from None
-        parsed: Protego = await self._in_thread("medium", _parse, body)
+        parsed: Protego = await self._as_page(lambda: _parse(body), len(body) // _BYTES_A_TAG)
         with self._lock:
             self._rules[url] = parsed
         return parsed
