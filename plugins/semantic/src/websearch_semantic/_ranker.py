@@ -1,14 +1,12 @@
 """The ranker as the core sees it. All of its work, imports included, is on a thread of its own."""
 
-import asyncio
-import os
 import re
 import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import TYPE_CHECKING
 
-from websearch import Context
+from websearch import Context, WorkQueue
 from websearch_semantic._files import find, unavailable
 from websearch_semantic._settings import Settings
 
@@ -16,6 +14,8 @@ if TYPE_CHECKING:
     from websearch_semantic._scoring import Scorer
 
 _LATIN = re.compile(r"[A-Za-z\xc0-\u024f\u1e00-\u1eff]")
+# A question about a new page takes a few seconds, whatever the length of the page.
+_QUESTIONS = WorkQueue("questions for the semantic ranker", at_once=1, backlog=8)
 
 
 class Semantic:
@@ -27,7 +27,6 @@ class Semantic:
     strong_score = 1
 
     def __init__(self) -> None:
-        self._workers: dict[int, ThreadPoolExecutor] = {}
         self._scorer: Scorer | None = None
 
     def unavailable_reason(self, context: Context[Settings]) -> None:
@@ -44,14 +43,8 @@ class Semantic:
                 'Run "websearch config set providers.semantic.multilingual true", '
                 'then "websearch semantic download".',
             )
-        # By process, as a thread does not survive a fork.
-        worker = self._workers.setdefault(os.getpid(), ThreadPoolExecutor(1, "websearch-semantic"))
-        ended = threading.Event()
-        try:
-            work = worker.submit(self._score, query, texts, settings, ended)
-            return await asyncio.wrap_future(work)
-        finally:
-            ended.set()
+        async with _QUESTIONS.turn(1, context.time_left()):
+            return await _QUESTIONS.in_thread(partial(self._score, query, texts, settings))
 
     def _score(
         self, query: str, texts: Sequence[str], settings: Settings, ended: threading.Event
@@ -65,8 +58,6 @@ class Semantic:
 
     async def aclose(self) -> None:
         self._scorer = None
-        if worker := self._workers.pop(os.getpid(), None):
-            worker.shutdown(wait=False, cancel_futures=True)
 
 
 def _is_latin(*texts: str) -> bool:
