@@ -141,7 +141,10 @@ async def measure(name, route, bodies, root, tokens):
     outcomes = collections.defaultdict(list)
     for status, milliseconds in load.result():
         outcomes[status].append(milliseconds / 1000)
-    replies = ", ".join(f"{len(s)} × {k} by {max(s):.1f} s" for k, s in sorted(outcomes.items()))
+    replies = "; ".join(
+        f"{len(seconds)} × {status} ({statistics.median(seconds):.1f}, {max(seconds):.1f})"
+        for status, seconds in sorted(outcomes.items())
+    )
     own, total = map(max, zip(*memory, strict=True))
     cells = [*map(summary, idle, probed), ""][:3]
     row = [name, *cells, f"{own:.0f}, {total:.0f}", replies, f"{psutil.getloadavg()[0]:.1f}"]
@@ -164,6 +167,7 @@ def main():
         if name.startswith("WEBSEARCH_") or name.upper().endswith("_PROXY"):
             del os.environ[name]
     print("Times are in ms: idle, then the median and the slowest under the load.")
+    print("The load's own replies are by status, with the median and the slowest in seconds.")
     print("Peak memory is in MB: the server, then with its child processes.\n")
     print("| Load | /health | Small page | One-page PDF | Memory | Replies | Load average |")
     print("| --- " * 7 + "|")

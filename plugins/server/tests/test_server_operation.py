@@ -15,7 +15,7 @@ import httpx
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from websearch import AsyncClient
+from websearch import AsyncClient, WorkQueue
 from websearch.serving import Tokens
 from websearch.testing import Reply
 from websearch_server import _gateway
@@ -83,6 +83,30 @@ def test_calls_past_the_limit_are_refused_at_once_and_a_batch_counts_its_pages(s
         held.set()
         assert [call.result().status_code for call in calls] == [200] * 3
         assert metric(api, "websearch_calls_running") == 0
+
+
+def test_one_tokens_batches_leave_room_for_another(site, held):
+    ada, bo = ({"X-API-Key": Tokens().add(name)} for name in ("ada", "bo"))
+    batch = {"urls": [f"{URL}/{number}" for number in range(4)]}
+    with site.serving("--max-concurrent", "20") as api, ThreadPoolExecutor(5) as pool:
+        calls = [pool.submit(api.post, "/openwebui/load", json=batch, headers=ada) for _ in "1234"]
+        site.upstream.wait_until(lambda: len(site.upstream.requests) == 16, 60)
+        refusal = api.post("/v1/search", json=KELP, headers=ada)
+        assert (refusal.status_code, "kept for others" in refusal.text) == (503, True)
+        calls.append(pool.submit(api.post, "/openwebui/load", json=batch, headers=bo))
+        site.upstream.wait_until(lambda: len(site.upstream.requests) == 20, 60)
+        held.set()
+        assert [call.result().status_code for call in calls] == [200] * 5
+
+
+async def test_a_token_with_many_calls_starts_its_pages_one_by_one(monkeypatch):
+    monkeypatch.setattr("websearch_server._capacity._STAGGER_SECONDS", 600)
+    capacity = Capacity(256)
+    with capacity.reserve(60, "ada"), capacity.reserve(20, "bo"):
+        ada, bo = (asyncio.create_task(capacity.stagger(name)) for name in ("ada", "bo"))
+        done, _ = await asyncio.wait([ada, bo], return_when=asyncio.FIRST_COMPLETED)
+        ada.cancel()
+    assert done == {bo}
 
 
 @pytest.mark.parametrize(
@@ -225,6 +249,18 @@ async def test_a_body_that_stalls_gives_up_its_place(in_process, monkeypatch):
     monkeypatch.setattr(_gateway, "_BODY_SECONDS", 0.05)
     for _ in range(2):
         assert (await in_process.post("/v1/search", content=stalling())).status_code == 408
+
+
+async def test_work_past_a_backlog_is_a_503_with_a_time_to_retry(in_process, monkeypatch):
+    async def search(self, query, **options):
+        async with asyncio.timeout(60), queue.turn(1), queue.turn(1):
+            pass
+
+    queue = WorkQueue("long pages", at_once=1, backlog=0)
+    monkeypatch.setattr(AsyncClient, "search", search)
+    refusal = await in_process.post("/v1/search", json=KELP)
+    assert (refusal.status_code, refusal.headers["Retry-After"]) == (503, "5")
+    assert refusal.json()["error"]["code"] == "WEB_SERVER_BUSY"
 
 
 async def test_a_bug_is_a_500_in_the_dialects_form_and_logs_no_query(

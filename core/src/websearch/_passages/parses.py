@@ -15,7 +15,7 @@ from websearch._passages.units import FULL_BUDGET, Page
 from websearch._values import FetchResult
 
 L = TypeVar("L", bound=Layout)
-_MAX_BYTES = 64_000_000
+_MAX_BYTES = 32_000_000
 _SECONDS = 1800
 # Estimates: a parsed page holds its text several times over, and objects for each line.
 _TEXT_COPIES, _BYTES_FOR_A_LINE, _BYTES_FOR_A_PAGE = 7, 400, 10_000

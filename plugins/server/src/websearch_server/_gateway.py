@@ -60,7 +60,7 @@ class Gateway:
         return response
 
     async def call(self, endpoint: Endpoint, request: Request, record: Record) -> Response:
-        with self.capacity.reserve(1):
+        with self.capacity.reserve(1, record.caller), self.client.refusing_when_busy():
             asked = endpoint.read(request.scope["query_string"], await _body(request))
             async with _while_connected(request):
                 data = await endpoint.answer(asked, Service(self.client, self.capacity, record))

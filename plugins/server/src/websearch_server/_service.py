@@ -107,9 +107,15 @@ class Service:
 
     async def pages(self, urls: Iterable[str], **options: Any) -> Pages:
         """By the URL as it was asked for. Raises if none was read, for no fault of the pages."""
+
+        async def outcome(url: str) -> FetchResult | WebError:
+            await self._capacity.stagger(self._record.caller)
+            return await self.page_or_error(url, **options)
+
         distinct = dict.fromkeys(urls)
-        with self._capacity.reserve(max(min(len(distinct), self._capacity.limit) - 1, 0)):
-            outcomes = await asyncio.gather(*(self.page_or_error(u, **options) for u in distinct))
+        more = max(min(len(distinct), self._capacity.limit) - 1, 0)
+        with self._capacity.reserve(more, self._record.caller):
+            outcomes = await asyncio.gather(*map(outcome, distinct))
         failures = [each for each in outcomes if isinstance(each, WebError)]
         general = [each for each in failures if not is_failure_of_page(each)]
         if general and len(failures) == len(outcomes):

@@ -1,5 +1,6 @@
 """Running the app until a signal, and then until its calls have ended."""
 
+import gc
 import logging
 import signal
 import socket
@@ -42,6 +43,7 @@ def serve(
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     lines = [*_introduction(client, tokens), f"Serving at {url_of(listener)}"]
     print(*lines, sep="\n", file=sys.stderr, flush=True)
+    gc.freeze()  # or each full collection would go through all modules, while all callers wait
     uvicorn.Server(config).run(sockets=[listener])
 
 
