@@ -7,6 +7,8 @@ from urllib.parse import quote, unquote, urlsplit
 import httpx
 
 MAX_URL_CHARS = 8192
+# `L10`, `L10-L20` or `L10-`. GitHub adds columns when a part of a line is selected.
+LINES = re.compile(r"L(?P<first>\d{1,9})(?:C\d+)?(?:(?P<dash>-)(?:L?(?P<last>\d{1,9})(?:C\d+)?)?)?")
 # No `@` or `\` in the authority, so no credentials and no doubt about the host.
 _WEB_URL = re.compile(
     r"(?i:https?)://(?P<host>[\w.\u0300-\u1dff\u200c\u200d-]+|\[[0-9a-fA-F:.]+\])(?::\d{0,5})?"
@@ -54,7 +56,7 @@ def without_section(url: str) -> str:
 def for_download(url: str) -> str:
     """Without a fragment that only names a section. `#/guide`, `#page=3` and `#L10` choose text."""
     page, _, fragment = url.partition("#")
-    return url if re.match(r"[/!]|\w+=|L\d+(-L?\d+)?$", fragment) else page
+    return url if re.match(r"[/!]|\w+=", fragment) or LINES.fullmatch(fragment) else page
 
 
 def without_tracking(url: str) -> str:

@@ -12,6 +12,7 @@ Kind = Literal["search", "fetch"]
 TimeRange = Literal["day", "week", "month", "year"]
 SafeSearch = Literal["off", "moderate", "strict"]
 Match = Literal["strong", "weak", "none"]
+Verbatim = Literal["text", "code", "json"]
 OnRedirect = Callable[[str, int], object]
 Strategy = Literal["first", "failover", "merge"]
 Rule = Literal["call", "temporary", "loaded", "claim", "order", "environment", "default", "only"]
@@ -195,6 +196,7 @@ class FetchResult:
     The fields after it are from the provider to the core. `anchors` pairs offsets in the whole
     text with URL fragments, such as `(120, "setup")` or `(4000, "page=2")`. `cacheable` says that
     the warnings are about the document itself, so that another download would give the same.
+    `verbatim` says that the text is the file itself, whose lines can be cited, and of which kind.
     The last four are what the site tells a crawler: its `Retry-After` in seconds, the page's robots
     directives, and the address that the page gives as its own.
     """
@@ -224,6 +226,7 @@ class FetchResult:
     anchors: tuple[tuple[int, str], ...] = field(
         default=(), converter=tuple[tuple[int, str], ...], repr=False, metadata=NOT_IN_JSON
     )
+    verbatim: Verbatim | None = field(default=None, repr=False, metadata=NOT_IN_JSON)
     cacheable: bool = field(default=False, repr=False, metadata=NOT_IN_JSON)
     needs_javascript: bool = field(default=False, repr=False, metadata=NOT_IN_JSON)
     retry_after: float | None = field(default=None, repr=False, metadata=NOT_IN_JSON)

@@ -160,6 +160,8 @@ def clean_page(
         ],
         fetched_at=_fetched_at(result.fetched_at),
         freshness=result.freshness,
+        # JSON that was cut, or had a key taken out, may be JSON no more.
+        verbatim=result.verbatim if content == result.content else result.verbatim and "text",
         cacheable=bool(result.cacheable),
         needs_javascript=bool(result.needs_javascript),
         retry_after=_finite(result.retry_after),

@@ -4,6 +4,7 @@ import httpx
 from attrs import evolve
 
 from websearch._call.cleaning import clean_page
+from websearch._call.fetch import named_part
 from websearch._call.supervision import supervised
 from websearch._context.conversion import Converters
 from websearch._context.failures import as_web_error, reworded
@@ -30,5 +31,6 @@ async def converted(
     except Exception as error:
         failure = as_web_error(error, _NAME, snapshot.secrets())
     else:
-        return evolve(clean_page(page, request, "", ()), status_code=None)
+        page = evolve(clean_page(page, request, "", ()), status_code=None)
+        return await named_part(page, request.url)
     raise reworded(failure, failure.message, None)

@@ -1,5 +1,6 @@
 """A fetch, once its arguments are checked: get the whole page, then the part that was asked for."""
 
+import asyncio
 from collections.abc import Hashable
 from typing import cast
 
@@ -13,7 +14,7 @@ from websearch._errors import ErrorCode, WebError
 from websearch._messages import Message
 from websearch._passages.paging import Wanted, passages_or_opening
 from websearch._queues import CALLER
-from websearch._urls import for_download, without_section
+from websearch._urls import LINES, for_download, without_section
 from websearch._values import FetchRequest, FetchResult, OutlineEntry, Passage
 
 NO_TEXT = Message("page.empty", "The page has no text.")
@@ -25,7 +26,17 @@ _ORIGIN_DOUBTFUL = "The page has changed between your readings. This continues t
 
 
 async def whole_page(job: Job, request: FetchRequest) -> FetchResult:
-    return cast("FetchResult", await serve(job, request))
+    return await named_part(cast("FetchResult", await serve(job, request)), request.url)
+
+
+async def named_part(page: FetchResult, url: str) -> FetchResult:
+    """The lines of a file, or the part of JSON, that the URL names. Otherwise the page."""
+    fragment = url.partition("#")[2]
+    if not (fragment.startswith("/") or LINES.fullmatch(fragment)):
+        return page
+    from websearch._passages.file_parts import file_part
+
+    return await asyncio.to_thread(file_part, page, fragment)
 
 
 async def fetch(job: Job, copies: Copies, wanted: Wanted) -> FetchResult:

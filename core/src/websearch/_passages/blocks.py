@@ -13,7 +13,7 @@ Kind = Literal["heading", "text", "item", "term", "label", "header", "row", "cod
 
 # Past this many, all that is between two headings is one block, and past twice as many the rest of
 # the page is, so that the work stays bounded.
-_MAX_BLOCKS = 40_000
+MAX_BLOCKS = 40_000
 _MAX_LEADS = 6
 _MAX_LABEL_CHARS = 70
 _MAX_QUESTION_CHARS = 200
@@ -52,6 +52,7 @@ class Block:
     """`leads` are the terms, list items, lead-ins or table header above it, outermost first.
 
     A heading has an `indent` only inside a list item or a quotation, with which its section ends.
+    It has a `name` if it is no line of the text, but a definition in code or a key in JSON.
     """
 
     kind: Kind
@@ -60,6 +61,7 @@ class Block:
     indent: str = ""
     level: int = 0
     fence: str = ""
+    name: str | None = None
     follows_gap: bool = False
     headings: tuple["Block", ...] = ()
     leads: tuple["Block", ...] = ()
@@ -125,13 +127,13 @@ def _is_aside(text: str, heading: Block, before: Block) -> bool:
 def _scan(text: str) -> Iterator[Block]:
     count, rest, page, has_gap = 0, None, 0, False
     for found in _BLOCK.finditer(text):
-        if count >= 2 * _MAX_BLOCKS:
+        if count >= 2 * MAX_BLOCKS:
             yield Block("text", found.start(), len(text.rstrip()))
             return
         if found.lastgroup == "page_mark":
             has_gap, page = has_gap or int(found["page"]) > page + 1, int(found["page"])
             continue
-        if count >= _MAX_BLOCKS and found.lastgroup not in ("heading", "underlined"):
+        if count >= MAX_BLOCKS and found.lastgroup not in ("heading", "underlined"):
             rest = rest or Block("text", found.start(), 0)
             rest.end = found.end()
             continue

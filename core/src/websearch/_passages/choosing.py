@@ -34,6 +34,8 @@ class ChosenUnits:
     def add(self, *units: Unit, max_frame: float = math.inf) -> bool:
         """All of them, or none if they do not fit."""
         new = [unit for unit in dict.fromkeys(units) if unit not in self.units]
+        if self.size + sum(len(unit.text) for unit in new) > 2 * self._budget:
+            return False
         before = self.size, self.frame
         for unit in new:
             self._insert(unit)
@@ -74,12 +76,24 @@ def choose(
                 said.add(each)
         elif not rank or (misfits := misfits + 1) > _MAX_MISFITS:
             break
-        if fits and rank < _WHOLE_LISTINGS:
+        if fits and unit.page.result.verbatim == "code" and unit.block.headings:
+            _add_definition(selection, unit, is_best=not rank)
+        elif fits and rank < _WHOLE_LISTINGS:
             selection.add(*filter(lexical.__contains__, _listing(unit)))
         for each in () if rank else _surrounding(unit):
             if each in lexical and each not in said and not _is_lead(each) and selection.add(each):
                 said.add(each)
     return selection.by_page
+
+
+def _add_definition(selection: ChosenUnits, unit: Unit, *, is_best: bool) -> None:
+    """All of it, or else its signature. If that is the best match, as much as fits from there."""
+    heading = unit.block.headings[-1]
+    units = unit.page.units_under(heading)
+    if not selection.add(*units):
+        signature = [each for each in units if each.start < heading.end]
+        if selection.add(*signature) and is_best and unit in signature:
+            all(map(selection.add, units))
 
 
 def _says_nothing(unit: Unit, asked: Sequence[str]) -> bool:
@@ -96,7 +110,7 @@ def _is_lead(unit: Unit) -> bool:
 
 def introduced(unit: Unit) -> Iterator[Unit]:
     """A term, a table header, a question or a line that ends in a colon says nothing alone."""
-    units = unit.page.all_units
+    units = unit.page.all_units if unit.page.is_prose else []
     for following in units[unit.index + 1 : unit.index + 4]:
         leads = unit in following.leads and unit.block.kind not in ("item", "row")
         announces = unit.text.endswith((":", "?", "：", "？"))

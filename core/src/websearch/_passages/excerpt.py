@@ -32,7 +32,7 @@ def frame(previous: Unit | None, unit: Unit | None) -> int:
         return 0 if previous.index + 1 == unit.index else len(GAP + _BREAK)
     url = unit.page.url(unit)
     is_elsewhere = url != (unit.page.url(previous) if previous else unit.page.result.url)
-    return len(_between(previous, unit)) + len(url) * is_elsewhere
+    return len(_between(previous, unit)) + len(url) * (is_elsewhere or unit.page.is_cited_by_lines)
 
 
 def written(chosen: Sequence[Unit], scores: Mapping[Unit, float]) -> tuple[str, list[Passage]]:
@@ -80,12 +80,16 @@ def _leads_right_above(previous: Unit | None, unit: Unit, scored: Container[Unit
 
 
 def _passage(text: str, run: Sequence[Unit], scores: Mapping[Unit, float]) -> Passage:
-    page, first = run[0].page, run[0]
+    page, first, last = run[0].page, run[0], run[-1]
     cited = next((unit for unit, after in pairwise(run) if unit not in after.leads), run[-1])
     return Passage(
         text=text,
-        url=page.url(cited),
-        headings=tuple(map(page.title, first.block.headings)),
+        url=page.link_to_lines(first.start, run[-1].end)
+        if page.is_cited_by_lines
+        else page.url(cited),
+        headings=tuple(
+            page.title(each) for each in first.block.headings if each in last.block.headings
+        ),
         start=page.result.offset + first.start,
         end=page.result.offset + run[-1].end,
         score=round(max(scores[unit] for unit in run if unit in scores), 6),
@@ -95,7 +99,11 @@ def _passage(text: str, run: Sequence[Unit], scores: Mapping[Unit, float]) -> Pa
 def _continues(previous: Unit, unit: Unit) -> bool:
     """Whether they are of one passage: next to each other or under one lead, and cited alike."""
     if previous.block.headings != unit.block.headings:
-        return False
+        # A definition is not cut where one inside it begins or ends.
+        is_inside = previous.block.headings[:1] == unit.block.headings[:1]
+        return (
+            is_inside and unit.page.result.verbatim == "code" and previous.index + 1 == unit.index
+        )
     first = unit.leads[0] if unit.leads else unit
     is_outer_term = previous.block.kind == "term" and previous in unit.leads[-1:]
     return first.index <= previous.index + 1 and (
@@ -143,6 +151,8 @@ def _joint(previous: Unit | None, unit: Unit) -> str:
     """What stands between two units of a passage."""
     block, text = unit.block, unit.page.text
     adjacent = previous is not None and previous.index + 1 == unit.index
+    if previous is not None and not unit.page.is_prose:
+        return text[previous.end : unit.start]
     if previous is not None and previous.block is block:
         if adjacent:
             return text[previous.end : unit.start][:20]

@@ -2,15 +2,21 @@
 
 import functools
 import re
+from array import array
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from urllib.parse import quote, unquote
 
 from attrs import define
 
 from websearch._passages.blocks import Block, split_blocks
+from websearch._passages.file_parts import line_range
+from websearch._passages.json_text import json_blocks, pointer_to
 from websearch._passages.markup import visible, without_targets
-from websearch._urls import without_section
+from websearch._passages.source_code import identifier_of, source_blocks
+from websearch._text import one_line
+from websearch._urls import LINES, without_section
 from websearch._values import FetchResult
 
 _MAX_HEADING_CHARS = 200
@@ -38,9 +44,16 @@ class Layout:
 
     @functools.cached_property
     def blocks(self) -> list[Block]:
-        return split_blocks(self.text)
+        split = {"code": source_blocks, "json": json_blocks}.get(self.result.verbatim or "")
+        return (split or split_blocks)(self.text)
+
+    @property
+    def is_prose(self) -> bool:
+        return self.result.verbatim not in ("code", "json")
 
     def title(self, heading: Block) -> str:
+        if heading.name is not None:
+            return one_line(heading.name[:_MAX_HEADING_CHARS])
         if heading not in self._titles:
             line = _HEADING_MARKS.sub("", without_targets(self.text[heading.start : heading.end]))
             self._titles[heading] = line.strip().strip(" ¶\u200b")[:_MAX_HEADING_CHARS]
@@ -89,6 +102,9 @@ class Layout:
 
     def section(self, fragment: str) -> tuple[int, int] | None:
         """From the place of that name, to the end of the heading or term that it is under."""
+        if not self.is_prose:
+            named = (each for each in self.headings if identifier_of(each) == fragment)
+            return next(((each.start, self.ends[each]) for each in named), None)
         if pages := _PAGES.match(fragment):
             return self._pages(int(pages[1]), int(pages[2] or pages[1]))
         names = (fragment, unquote(fragment))
@@ -124,10 +140,31 @@ class Layout:
         name = self.result.anchors[nearest][1] if nearest >= 0 else ""
         return name if is_pdf_page(name) else None
 
+    @property
+    def is_cited_by_lines(self) -> bool:
+        return self.result.verbatim in ("text", "code") and self.result.format == "text"
+
+    def link_to_lines(self, start: int, end: int) -> str:
+        """The text may itself be some lines of a file, which its URL then names."""
+        part = LINES.fullmatch(self.result.url.partition("#")[2])
+        top = int(part["first"]) if part else 1
+        end = start + len(self.text[start:end].rstrip())
+        first, last = (top + bisect_left(self._line_ends, at) for at in (start, end))
+        return self.link(line_range(first, last))
+
+    @functools.cached_property
+    def _line_ends(self) -> Sequence[int]:
+        return array("L", (found.start() for found in re.finditer("\n", self.text)))
+
+    def link_to_keys(self, keys: Iterable[str]) -> str:
+        """The text may itself be a part of the JSON, which its URL then names."""
+        part = self.result.url.partition("#")[2]
+        return self.link((part if part.startswith("/") else "") + pointer_to(keys))
+
     def link(self, fragment: str | None) -> str:
         url = self.result.url
         # In a single-page site the fragment is the route, and another would lead elsewhere.
-        if not fragment or "#" in without_section(url):
+        if not fragment or ("#" in without_section(url) and not self.result.verbatim):
             return url
         return f"{url.partition('#')[0]}#{quote(fragment, safe='!$&*+,/:;=?@%')}"
 

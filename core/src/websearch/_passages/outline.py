@@ -9,6 +9,7 @@ from attrs import evolve
 from websearch._errors import ErrorCode, WebError
 from websearch._messages import Message
 from websearch._passages.blocks import Block
+from websearch._passages.json_text import json_outline
 from websearch._passages.layout import Layout
 from websearch._passages.markup import as_text, link_target, visible
 from websearch._passages.matching import judge
@@ -101,7 +102,8 @@ def outline_lines(entries: Sequence[OutlineEntry], url: str) -> list[str]:
         line = f"{'  ' * len(levels[1:])}- [{_label(entry.text)}]({link_target(target)})"
         if entry.start is not None and entry.end is not None:
             line += f" {entry.end - entry.start}"
-            if fragment.startswith(("/", "!")):  # a route, which has no name for a section
+            # A route has no name for a section.
+            if fragment.startswith(("/", "!")) and entry.url == url:
                 line += f", offset {entry.start}"
         lines.append(line)
     return lines
@@ -110,6 +112,8 @@ def outline_lines(entries: Sequence[OutlineEntry], url: str) -> list[str]:
 def _entries(layout: Layout, fragment: str) -> tuple[list[OutlineEntry], tuple[int, int]]:
     """Those of the section, or of the page if there is no such section, and where that is."""
     whole = 0, len(layout.text)
+    if layout.result.verbatim == "json":
+        return _keys(layout), whole
     if bookmarks := layout.result.outline:
         if layout.result.truncated or fragment.startswith("page="):
             # These go on in pages that were not read, so their size is not known.
@@ -127,12 +131,29 @@ def _entries(layout: Layout, fragment: str) -> tuple[list[OutlineEntry], tuple[i
     return entries, span
 
 
+def _keys(layout: Layout) -> list[OutlineEntry]:
+    return [
+        OutlineEntry(
+            text=shortened(one_line(label), _LABEL_CHARS),
+            level=len(path),
+            url=layout.link_to_keys(path),
+            start=layout.result.offset + member.value,
+            end=layout.result.offset + member.end,
+        )
+        for label, path, member in json_outline(layout.text)
+    ]
+
+
 def _entry(layout: Layout, owner: Block, level: int) -> OutlineEntry:
-    fragment = layout.pdf_page(owner.start) or layout.anchor(owner, owner.end)
+    if layout.is_prose:
+        fragment = layout.pdf_page(owner.start) or layout.anchor(owner, owner.end)
+        url = layout.link(fragment or layout.slugs[owner])
+    else:
+        url = layout.link_to_lines(owner.start, layout.ends[owner])
     return OutlineEntry(
         text=one_line(visible(layout.title(owner))),
         level=level,
-        url=layout.link(fragment or layout.slugs[owner]),
+        url=url,
         start=layout.result.offset + owner.start,
         end=layout.result.offset + layout.ends[owner],
     )

@@ -174,7 +174,7 @@ def _frames(units: Sequence[Unit]) -> list[_Frame]:
             weight = _FRAME * _EACH_FRAME_FURTHER ** max(nearest - depth, 0)
             if len(text) > _USUAL_FRAME_CHARS:
                 weight *= math.sqrt(_USUAL_FRAME_CHARS / len(text))
-            is_top = isinstance(frame, Block) and frame.level == 1
+            is_top = isinstance(frame, Block) and frame.level == 1 and unit.page.is_prose
             under[index] = weight * _TOP_HEADING if is_top else weight
     return [frame for frame in frames.values() if len(frame.under) < len(units) or len(frames) == 1]
 

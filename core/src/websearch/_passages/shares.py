@@ -7,6 +7,7 @@ from itertools import chain
 
 from websearch._passages.blocks import Block
 from websearch._passages.names import Name, names_in
+from websearch._passages.source_code import identifier_of
 from websearch._passages.units import Unit
 from websearch._passages.words import distinctive_words, has_word, normal
 
@@ -22,6 +23,7 @@ _BESIDE_NAME = 2
 _BY_WORDS = 0.4
 _MAX_ITEMS = 8
 _BETWEEN_ITEMS = re.compile(r"[,;、，；]| (?:and|or|vs\.?|versus|und|et) ")
+_TOKEN = re.compile(r"[\w$]+")
 _ARGUMENTS = re.compile(r"(?<=\w)\(.*")
 
 
@@ -64,6 +66,14 @@ def _named_sections(units: Sequence[Unit], question: str) -> Iterator[tuple[list
                 sections[owner].append(index)
                 if owner not in titles:
                     titles[owner] = _ARGUMENTS.sub("", unit.page.title(owner))
+    defined = {
+        owner: units[sections[owner][0]]
+        for owner in titles
+        if units[sections[owner][0]].page.result.verbatim == "code"
+    }
+    if definitions := _definitions_named(defined, question):
+        yield from ((sections[owner], weight) for owner, weight in definitions)
+        titles = {owner: title for owner, title in titles.items() if owner not in defined}
     names, asked = names_in(question), distinctive_words(question)
     named = [_with_name(titles, name) for name in names]
     others = set(asked) - {word for name in names for word in distinctive_words(name.text)}
@@ -76,6 +86,21 @@ def _named_sections(units: Sequence[Unit], question: str) -> Iterator[tuple[list
     if not any(named):
         for owner in _with_words(titles, asked):
             yield sections[owner], _BY_WORDS
+
+
+def _definitions_named(defined: dict[Block, Unit], question: str) -> list[tuple[Block, float]]:
+    """Those whose signature and classes have most of the question: `def wait(`, `Popen.wait`."""
+    tokens, asked = set(_TOKEN.findall(question)), set(normal(question).split())
+    lacking = {}
+    for owner, unit in defined.items():
+        if identifier_of(owner) in tokens:
+            signature = unit.page.text[owner.start : owner.end].rpartition("\n")[2]
+            path = " ".join(each.name or "" for each in unit.block.headings[: owner.level])
+            lacking[owner] = len(asked - set(normal(f"{path} {signature}").split()))
+    if 0 in lacking.values():
+        return [(owner, 1) for owner, count in lacking.items() if not count]
+    named = [owner for owner in lacking if distinctive_words(identifier_of(owner))]
+    return [(owner, _BY_WORDS) for owner in named] if len(named) <= _MAX_NAMESAKES else []
 
 
 def _with_name(titles: dict[Block, str], name: Name) -> list[Block]:

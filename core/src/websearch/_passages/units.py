@@ -80,7 +80,7 @@ class Unit:
 
     def antecedent(self) -> "Unit | None":
         """The sentence before one that opens with a word such as "It" or "However"."""
-        if self.start > self.block.start and _REFERS_BACK.match(self.text):
+        if self.page.is_prose and self.start > self.block.start and _REFERS_BACK.match(self.text):
             return self.page.all_units[self.index - 1]
         return None
 
@@ -104,7 +104,7 @@ class Page(Layout):  # type: ignore[override]
         self.all_units = list(self._cut(budget, offset))
         self.units = [unit for unit in self.all_units if unit.start >= offset]
         first = next((u.block.headings[0] for u in self.all_units[:30] if u.block.headings), None)
-        self.top_heading = first if first and first.level == 1 else None
+        self.top_heading = first if first and first.level == 1 and self.is_prose else None
         self.subject = normal(
             self.title(self.top_heading) if self.top_heading else page.title or ""
         )
@@ -133,6 +133,13 @@ class Page(Layout):  # type: ignore[override]
         entries = [each for each in self.blocks if each.kind in ("item", "term", "label")]
         linked = {each for each in entries if opening_link(self.text, each.start, each.end)}
         return {each for pair in pairwise(entries) if linked.issuperset(pair) for each in pair}
+
+    def units_under(self, heading: Block) -> list[Unit]:
+        first, last = (
+            bisect_left(self.units, at, key=lambda unit: unit.start)
+            for at in (heading.start, self.ends[heading])
+        )
+        return self.units[first:last]
 
     def _cut(self, budget: int, offset: int) -> Iterator[Unit]:
         floor = len(self.text) // _MAX_UNITS
@@ -171,7 +178,9 @@ class Page(Layout):  # type: ignore[override]
 
     def url(self, unit: Unit) -> str:
         """With the fragment of the unit's PDF page, or of the term or heading that it is under."""
-        if unit not in self._urls:
+        if unit not in self._urls and self.result.verbatim == "json":
+            self._urls[unit] = self.link_to_keys(each.name or "" for each in unit.block.headings)
+        elif unit not in self._urls:
             chain = (unit.block, *reversed(unit.block.leads), *reversed(unit.block.headings))
             owners = sorted(chain, key=lambda owner: owner.kind != "term")
             anchors = filter(None, (self.anchor(owner, unit.end) for owner in owners))
