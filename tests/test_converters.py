@@ -47,6 +47,19 @@ def test_a_missing_file_is_not_converted(server):
         assert client.fetch(f"{server.url}/a.chart").content == "No such chart"
 
 
+def test_any_provider_gains_lines_and_pointers():
+    class Mirror(Fake):
+        async def fetch(self, request, context):
+            sent = httpx.Request("GET", "https://files.example/a.json")
+            got = httpx.Response(200, text='{\n"depth": 4\n}', request=sent)
+            return await context.convert(got, request)
+
+    with client_with(Mirror("mirror", kinds=["fetch"]), "http") as client:
+        urls = ["https://example.org/a#L2", "https://example.org/a#/depth"]
+        pages = [client.fetch(url, provider="mirror") for url in urls]
+    assert [page.content for page in pages] == ['"depth": 4\n', "4"]
+
+
 def test_any_provider_can_have_its_download_converted():
     class Renderer(Fake):
         async def fetch(self, request, context):

@@ -35,7 +35,8 @@ FILES = {
         <link rel="stylesheet" href="/npm/swagger-ui-dist/swagger-ui.css"></head>
         <body><div id="swagger-ui"></div>
         <script src="/npm/swagger-ui-dist/swagger-ui-bundle.js" charset="UTF-8"></script>
-        <script>window.onload = () => SwaggerUIBundle({url: "api.json", dom_id: "#swagger-ui"})
+        <script>const url = new URL("api.json", location).href;  // only a browser can tell
+        window.onload = () => SwaggerUIBundle({url, dom_id: "#swagger-ui"})
         </script></body></html>""",
     "/swagger/api.json": json.dumps(API),
     "/vue/": """<!DOCTYPE html><html><head><title>Today</title>

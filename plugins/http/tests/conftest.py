@@ -105,3 +105,15 @@ def opendocument():
         return file.getvalue()
 
     return opendocument
+
+
+@pytest.fixture(scope="module")
+def convert():
+    """`convert(text, name, **options)` reads it as the file https://example.org/NAME."""
+
+    def convert(text, name, **options):
+        data = text if isinstance(text, bytes) else text.encode()
+        return client.convert(data, url=f"https://example.org/{name}", **options)
+
+    with Client(config={}, plugins=[websearch_http], env={}) as client:
+        yield convert

@@ -173,3 +173,14 @@ def test_a_socks_proxy_variable_works(fetch, scheme):
         env = {"ALL_PROXY": f"{scheme}://127.0.0.1:{proxy.server_address[1]}"}
         page = fetch(url="http://site.example/", env=env, allow_networks=[])
     assert page.content == "site.example"
+
+
+@pytest.mark.parametrize("key", ["url", "configUrl"])
+def test_the_guard_holds_for_what_swagger_ui_names(refusal, names, connections, key):
+    names |= {"127.0.0.1": ["127.0.0.1"], "inside.test": ["127.0.0.2"]}
+    page = (
+        f"<div id=swagger-ui></div><script>SwaggerUIBundle({{{key}: '//inside.test/a'}})</script>"
+    )
+    said = refusal("WEB_BLOCKED_URL", Reply(body=page, headers={"Content-Type": "text/html"}))
+    assert "API description from http://inside.test/a" in said
+    assert connections == ["127.0.0.1"]

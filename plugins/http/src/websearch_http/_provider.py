@@ -8,6 +8,7 @@ from attrs import evolve
 from websearch import Context, ErrorCode, FetchRequest, FetchResult, Freshness, Message, WebError
 from websearch_http._convert.dispatch import convert
 from websearch_http._convert.lanes import as_page
+from websearch_http._convert.viewers import read_viewer, unfollowed
 from websearch_http._fetch.bot_checks import bot_check_error, has_bot_check_header
 from websearch_http._fetch.caching import cache_headers, revalidated
 from websearch_http._fetch.directives import with_headers
@@ -15,6 +16,7 @@ from websearch_http._fetch.download import Download, announced_size, download, m
 from websearch_http._fetch.memory import Room
 from websearch_http._fetch.redirects import MetaRefresh, RedirectChain
 from websearch_http._fetch.robots import Robots
+from websearch_http._files.api_viewers import Viewer
 from websearch_http._settings import Settings
 
 _ACCEPT = "text/markdown, text/html;q=0.9, application/xhtml+xml;q=0.9, */*;q=0.8"
@@ -47,7 +49,7 @@ class Http:
             try:
                 async with contextlib.AsyncExitStack() as held:
                     result = await self._visit(chain, request, context, Room(held, context))
-                if result is not None:
+                if isinstance(result, FetchResult):
                     return result
             except WebError as error:
                 if not chain.redirects or error.code != ErrorCode.BLOCKED_URL:
@@ -57,6 +59,8 @@ class Http:
                     "http.redirected", "The page redirects. {reason}", reason=error.message
                 )
                 raise WebError(error.code, said) from None
+            if result is not None:
+                return await read_viewer(result, chain, request, context, self.fetch)
 
     async def convert(
         self, response: httpx.Response, request: FetchRequest, context: Context[Settings]
@@ -69,12 +73,14 @@ class Http:
         outcome = await convert(received, request, context, rendered=rendered)
         if isinstance(outcome, FetchResult):
             return outcome
+        if isinstance(outcome, Viewer):
+            return await unfollowed(outcome, received, request, context)
         note = f"The page only leads to {outcome.location}, which was not read."
         return received.result("", warnings=[note], canonical_url=outcome.location)
 
     async def _visit(
         self, chain: RedirectChain, request: FetchRequest, context: Context[Settings], room: Room
-    ) -> FetchResult | None:
+    ) -> FetchResult | Viewer | None:
         """Request the chain's current URL. Return None if that redirects."""
         settings = context.settings
         user_agent = settings.user_agent or context.http.headers["User-Agent"]
@@ -114,6 +120,8 @@ class Http:
             if isinstance(outcome, MetaRefresh):
                 chain.follow(outcome.location)
                 return None
+            if isinstance(outcome, Viewer):
+                return outcome
             received = outcome
         wait = context.error(response, detail="").retry_after if response.is_error else None
         freshness = chain.freshness.within(received.freshness)

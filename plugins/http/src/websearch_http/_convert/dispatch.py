@@ -10,15 +10,16 @@ from websearch_http._convert.lanes import MEDIUM_TAGS, as_document, as_page
 from websearch_http._convert.markdown import document_links
 from websearch_http._fetch.download import Download
 from websearch_http._fetch.redirects import MetaRefresh
+from websearch_http._files.api_viewers import Viewer
 from websearch_http._settings import Settings
 
 # Work is measured in HTML tags. So many bytes take about as long to read as one tag does.
-_HTML_BYTES_A_TAG, _MARKDOWN_BYTES_A_TAG = 80, 8
+_HTML_BYTES_A_TAG, _MARKDOWN_BYTES_A_TAG, _JSON_BYTES_A_TAG = 80, 8, 150
 
 
 async def convert(
     download: Download, request: FetchRequest, context: Context[Settings], *, rendered: bool
-) -> FetchResult | MetaRefresh:
+) -> FetchResult | MetaRefresh | Viewer:
     """`rendered` means that a browser has run the page's scripts and followed its refresh."""
     request = evolve(request, on_redirect=None, previous=None)  # a child process gets it pickled
     if download.kind != "document":
@@ -36,7 +37,9 @@ def _work(download: Download, request: FetchRequest) -> int:
     body = download.body
     if download.kind != "html":
         is_parsed = download.kind == "markdown" or request.links
-        return len(body) // _MARKDOWN_BYTES_A_TAG if is_parsed else 0
+        if is_parsed or (not request.raw and _may_be_written_out(body)):
+            return len(body) // _MARKDOWN_BYTES_A_TAG
+        return len(body) // _JSON_BYTES_A_TAG if b"{" in body[:100] or b"[" in body[:100] else 0
     if (tags := body.count(b"<")) > MEDIUM_TAGS:
         return tags
     # Scripts and styles are most of many a large page, and cost next to nothing.
@@ -48,9 +51,16 @@ def _work(download: Download, request: FetchRequest) -> int:
     return max(tags, (len(body) - skipped) // _HTML_BYTES_A_TAG)
 
 
+def _may_be_written_out(body: bytes) -> bool:
+    """As an API description or a feed. In UTF-16, which has zero bytes, no sign would show."""
+    head = body[:10_000]
+    is_feed = any(sign in head for sign in (b"<rss", b"<feed", b":feed", b":RDF", b"\0"))
+    return is_feed or b"openapi" in body or b"swagger" in body
+
+
 def _read_page(
     download: Download, request: FetchRequest, rendered: bool
-) -> FetchResult | MetaRefresh:
+) -> FetchResult | MetaRefresh | Viewer:
     from websearch_http._convert.pages import read_page  # turbohtml is slow to import
 
     return read_page(download, request, rendered)

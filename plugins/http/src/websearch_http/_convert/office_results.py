@@ -142,18 +142,9 @@ def _written(html: str, url: str, cancelled: threading.Event) -> tuple[str, _Anc
 
 
 def _markdown(html: str, url: str) -> tuple[str, _Anchors]:
-    # turbohtml is slow to import.
-    from websearch_http._html.parsing import parse
-    from websearch_http._html.prepare.readable import make_readable
-    from websearch_http._html.write.markdown import render
+    from websearch_http._html.fragments import fragment_markdown  # turbohtml is slow to import
 
-    body = parse(f"<body>{html}").find("body")
-    assert body is not None
-    for raised in body.select("sup"):  # in a document, $5¹² has a footnote or an exponent
-        raised.attrs["data-never-cents"] = ""
-    make_readable(body)
-    markdown, anchors = render(body, url)
-    return markdown, list(anchors)
+    return fragment_markdown(html, url)
 
 
 def _span(slides: range) -> str:

@@ -5,6 +5,7 @@ import re
 from urllib.parse import urlsplit
 
 import turbohtml.detect  # noqa: F401 (registers the codecs named whatwg-*)
+from attrs import evolve
 
 from websearch import ErrorCode, FetchRequest, FetchResult, Message, WebError
 from websearch_http._convert.markdown import markdown_anchors, markdown_links
@@ -12,6 +13,8 @@ from websearch_http._fetch.bot_checks import bot_check_error, is_bot_check, may_
 from websearch_http._fetch.directives import with_directives
 from websearch_http._fetch.download import Download
 from websearch_http._fetch.redirects import MetaRefresh
+from websearch_http._files.api_viewers import Viewer, may_be_viewer, viewer_in_page
+from websearch_http._files.text import read_file
 from websearch_http._html import Extracted, extract
 from websearch_http._html.javascript import is_only_notices
 from websearch_http._html.parsing import parse
@@ -42,25 +45,28 @@ _REFRESH = re.compile(rb"http-equiv\s*=\s*[\"']?refresh", re.IGNORECASE)
 # Parsing more might pass the limit on memory, and the text matters more than its sections.
 _MAX_MARKDOWN_LINES = 150_000
 _NO_SECTIONS = f"The file has over {_MAX_MARKDOWN_LINES:,} lines, so its sections have no links."
+_SHOWS_API = "The page also shows the API description at {url}, which can be fetched."
+# Not UTF-16, which a file that can be read as ASCII is not, whatever it says.
+_XML_CHARSET = re.compile(rb"""\s*<\?xml [^>]{0,50}encoding=["'](?!(?i:utf))([\w-]{1,30})""")
 _GUESSED = "The charset was guessed to be {name}, so accents and currency signs may be wrong."
 _MARKDOWN_SUFFIXES = (".md", ".mdx", ".markdown", ".txt")
 
 
 def read_page(
     download: Download, request: FetchRequest, rendered: bool
-) -> FetchResult | MetaRefresh:
+) -> FetchResult | MetaRefresh | Viewer:
     if download.kind != "html":
         return _read_text(download, request)
     return _read_raw(download, request) if request.raw else _read_html(download, request, rendered)
 
 
 def _read_text(download: Download, request: FetchRequest) -> FetchResult:
-    text, warnings = _decoded(download.body, download.charset)
+    text, warnings = _decoded(download.body, download.charset or _xml_charset(download.body))
     is_markdown = download.kind == "markdown"
     # Such files, llms.txt among them, are mostly served as plain text.
     has_links = is_markdown or urlsplit(download.url).path.lower().endswith(_MARKDOWN_SUFFIXES)
     too_long = is_markdown and text.count("\n") > _MAX_MARKDOWN_LINES
-    return download.result(
+    page = download.result(
         text,
         format="markdown" if is_markdown else "text",
         links=markdown_links(text, download.url) if request.links and has_links else (),
@@ -68,6 +74,12 @@ def _read_text(download: Download, request: FetchRequest) -> FetchResult:
         warnings=[*warnings, _NO_SECTIONS] if too_long else warnings,
         cacheable=True,
     )
+    return evolve(page, verbatim="text") if is_markdown else read_file(page, request)
+
+
+def _xml_charset(body: bytes) -> str | None:
+    declared = _XML_CHARSET.match(body)
+    return declared[1].decode() if declared else None
 
 
 def _decoded(body: bytes, charset: str | None) -> tuple[str, list[str]]:
@@ -94,11 +106,17 @@ def _read_raw(download: Download, request: FetchRequest) -> FetchResult:
 
 def _read_html(
     download: Download, request: FetchRequest, rendered: bool
-) -> FetchResult | MetaRefresh:
+) -> FetchResult | MetaRefresh | Viewer:
     page = _extract(download, request, rendered)
     is_final = rendered or download.status >= 300
     if not is_final and (to := _meta_refresh(download, len(page.markdown))):
         return to
+    viewer = None
+    if not is_final and may_be_viewer(download.body):
+        viewer = viewer_in_page(download.body, download.charset, download.url)
+    if viewer and len(page.markdown) <= _NOTICE_CHARS:
+        return viewer
+    shown = [_SHOWS_API.format(url=url) for url in viewer.descriptions[:1]] if viewer else []
     if page.needs_javascript and download.status < 300 and len(page.markdown) <= _NOTICE_CHARS:
         _refuse_shell(page.markdown.strip(), rendered)
     has_gap = page.has_gap and download.status < 300
@@ -113,7 +131,7 @@ def _read_html(
         page.markdown,
         title=page.title,
         published_at=page.published_at,
-        warnings=[note for note, applies in notes.items() if applies],
+        warnings=[note for note, applies in notes.items() if applies] + shown,
         links=page.links,
         anchors=page.anchors,
         cacheable=not has_gap and (rendered or not needs_javascript),

@@ -70,8 +70,7 @@ async def download(
 
     A body that is in memory already needs no `room`.
     """
-    declared = kinds.media_type(response.headers.get("content-type", ""))
-    declared = declared or kinds.type_by_name(response.url.path)
+    declared = kinds.type_of(response.headers.get("content-type", ""), response.url.path)
     charset = response.charset_encoding
     announced = expected = announced_size(response)
     kind: kinds.BodyKind | None = None
@@ -88,10 +87,11 @@ async def download(
             if kind is None:
                 raise unsupported("binary data" if kinds.may_be_readable(declared) else declared)
             limit = _document_limit(settings) if kind == "document" else page_bytes
+            limit = max(limit, _document_limit(settings)) if kind == "api" else limit
             body, url, status = head, str(response.url), response.status_code
             for size in likely_sizes(expected, limit) if announced <= limit else ():
                 if room:
-                    await room.reserve(size, is_document=kind == "document")
+                    await room.reserve(size, is_document=kind in ("document", "api"))
                 if len(body := await read_past(size, chunks, body)) <= size:
                     return Download(url=url, status=status, kind=kind, charset=charset, body=body)
         except WebError as error:
@@ -150,7 +150,7 @@ def _too_large(
     """`kind` is None if the announced length passed every limit, so that nothing was read."""
     if kind is None and not kinds.may_be_readable(declared):
         return unsupported(declared)
-    if kind == "document" or (kind is None and kinds.is_document_type(declared)):
+    if kind in ("document", "api") or (kind is None and kinds.is_document_type(declared)):
         cause = "The file is larger than the limit of {count} MB for a document."
         remedy = 'To raise it, run "websearch config set providers.http.max_pdf_mb N".'
         message = Message("http.file-too-large", cause, remedy, count=settings.max_pdf_mb)

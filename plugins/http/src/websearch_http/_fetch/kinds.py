@@ -1,10 +1,12 @@
 """Telling what a reply holds from its declared type and its first bytes. Pure functions."""
 
 import codecs
+import posixpath
 import re
 from typing import Literal
 
-BodyKind = Literal["html", "markdown", "text", "document"]
+# `api` is text that begins as an OpenAPI description does, and may be as large as a document.
+BodyKind = Literal["html", "markdown", "text", "api", "document"]
 Signature = Literal["pdf", "rtf", "zip", "ole"]
 # A PDF's signature may come this late.
 HEAD_BYTES = 1024
@@ -17,7 +19,8 @@ _DECLARED: dict[str, BodyKind] = {
 }
 _TEXT = re.compile(
     r"text/.*|.*\+(json|xml|yaml)|application/(x-)?"
-    r"(json|jsonl|ndjson|xml|javascript|ecmascript|yaml|toml|sql|sh|csv|tex|latex|bibtex)"
+    r"(json|jsonl|ndjson|xml|javascript|ecmascript|yaml|toml|sql|sh|csv|tex|latex|bibtex"
+    r"|vnd\.oai\.openapi)"
 )
 # These types prove nothing, so the bytes decide: a document's address often leads to a login
 # page, and CSV is often served as Excel.
@@ -30,6 +33,17 @@ _HTML_START = re.compile(
     rb"<(!doctype html|!--|html|head|body|title|meta|div|p|h1)[\s>]",
     re.I,
 )
+_API_START = re.compile(
+    rb"""(?:\s++|[#%][^\n]*+|---|\{)*+["']?(?:openapi|swagger|basePath|components|consumes
+    |definitions|externalDocs|host|info|jsonSchemaDialect|paths|produces|schemes|security\w*|servers
+    |tags|webhooks|\$schema|x-[\w-]++)["']?\s*+:""",
+    re.VERBOSE,
+)
+_SOURCE_ENDINGS = frozenset(
+    """bash c cc cjs cpp cs cts cu cxx d dart ex exs go groovy h hh hpp java jl js jsx kt kts lua m
+    mjs mts nim php pl pm proto ps1 py pyi pyx r rb rs scala sh sol svelte swift ts tsx vue zig zsh
+    """.split()
+)
 _BINARY_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 
 
@@ -39,17 +53,30 @@ def media_type(content_type: str) -> str:
     return found[1].lower() if found else ""
 
 
-def type_by_name(path: str) -> str:
-    """For a file that declares none. Empty where the bytes must decide."""
-    ending = ending_of(path)
+def type_of(content_type: str, path: str) -> str:
+    """The declared type, or the one that the file's name tells. Empty where the bytes decide."""
+    declared, ending = media_type(content_type), _ending_of(path)
+    if not may_be_readable(declared) and is_source_file(path):  # servers call `.ts` a video
+        return "text/plain"
+    if declared:
+        return declared
     if ending in ("html", "htm", "xhtml"):
         return "text/html"
     return "text/markdown" if ending in ("md", "markdown", "mdx") else ""
 
 
-def ending_of(path: str) -> str:
-    """`/a/Guide.MD.gz` gives `md`. A name without a dot, such as `Makefile`, is its own ending."""
-    return path.lower().rpartition("/")[2].removesuffix(".gz").rpartition(".")[2]
+def is_source_file(path: str) -> bool:
+    return _ending_of(path) in _SOURCE_ENDINGS
+
+
+def begins_as_api(head: bytes) -> bool:
+    """Whether its first key, in JSON or YAML, is one that an OpenAPI description may have."""
+    return bool(_API_START.match(head.removeprefix(codecs.BOM_UTF8)))
+
+
+def _ending_of(path: str) -> str:
+    """`/a/Guide.MD.gz` gives `md`."""
+    return posixpath.splitext(path.lower().removesuffix(".gz"))[1].lstrip(".")
 
 
 def is_text_type(declared: str) -> bool:
@@ -84,6 +111,8 @@ def kind_of(declared: str, head: bytes, charset: str | None) -> BodyKind | None:
         return "document"
     if not may_be_readable(declared) or _is_binary(head, charset, tolerance=0.03 if textual else 0):
         return None
+    if declared not in _DECLARED and begins_as_api(head):
+        return "api"
     if textual:
         return _DECLARED.get(declared, "text")
     if _HTML_START.match(head.removeprefix(codecs.BOM_UTF8).lstrip()):
