@@ -7,7 +7,7 @@ from urllib.parse import quote, unquote, urlsplit
 import httpx
 
 MAX_URL_CHARS = 8192
-# `L10`, `L10-L20` or `L10-`. GitHub adds columns when a part of a line is selected.
+# `L10`, `L10-L20` or `L10-`. Code hosts add columns when a part of a line is selected.
 LINES = re.compile(r"L(?P<first>\d{1,9})(?:C\d+)?(?:(?P<dash>-)(?:L?(?P<last>\d{1,9})(?:C\d+)?)?)?")
 # No `@` or `\` in the authority, so no credentials and no doubt about the host.
 _WEB_URL = re.compile(

@@ -1,5 +1,7 @@
 """Choosing the converter for a download, and the lane in which it runs."""
 
+import codecs
+import math
 from functools import partial
 
 from attrs import evolve
@@ -14,7 +16,8 @@ from websearch_http._files.api_viewers import Viewer
 from websearch_http._settings import Settings
 
 # Work is measured in HTML tags. So many bytes take about as long to read as one tag does.
-_HTML_BYTES_A_TAG, _MARKDOWN_BYTES_A_TAG, _JSON_BYTES_A_TAG = 80, 8, 150
+_HTML_BYTES_A_TAG, _MARKDOWN_BYTES_A_TAG = 80, 8
+_FEED_BYTES_A_TAG, _API_BYTES_A_TAG, _JSON_BYTES_A_TAG = 15, 60, 250
 
 
 async def convert(
@@ -36,10 +39,7 @@ async def convert(
 def _work(download: Download, request: FetchRequest) -> int:
     body = download.body
     if download.kind != "html":
-        is_parsed = download.kind == "markdown" or request.links
-        if is_parsed or (not request.raw and _may_be_written_out(body)):
-            return len(body) // _MARKDOWN_BYTES_A_TAG
-        return len(body) // _JSON_BYTES_A_TAG if b"{" in body[:100] or b"[" in body[:100] else 0
+        return int(len(body) / _bytes_a_tag(download, request))
     if (tags := body.count(b"<")) > MEDIUM_TAGS:
         return tags
     # Scripts and styles are most of many a large page, and cost next to nothing.
@@ -51,11 +51,18 @@ def _work(download: Download, request: FetchRequest) -> int:
     return max(tags, (len(body) - skipped) // _HTML_BYTES_A_TAG)
 
 
-def _may_be_written_out(body: bytes) -> bool:
-    """As an API description or a feed. In UTF-16, which has zero bytes, no sign would show."""
-    head = body[:10_000]
+def _bytes_a_tag(download: Download, request: FetchRequest) -> float:
+    """Of a text file, by what it may turn out to be. In UTF-16 no sign shows but a zero byte."""
+    body, head = download.body, download.body[:10_000]
+    is_data = download.kind == "api" or head.lstrip(codecs.BOM_UTF8 + b" \t\r\n")[:1] in b"[{"
     is_feed = any(sign in head for sign in (b"<rss", b"<feed", b":feed", b":RDF", b"\0"))
-    return is_feed or b"openapi" in body or b"swagger" in body
+    if download.kind == "markdown" or (request.links and download.kind != "api"):
+        return _MARKDOWN_BYTES_A_TAG
+    if is_feed and not request.raw:
+        return _FEED_BYTES_A_TAG
+    if not request.raw and (b"openapi" in body or b"swagger" in body):
+        return _API_BYTES_A_TAG
+    return _JSON_BYTES_A_TAG if is_data else math.inf
 
 
 def _read_page(
