@@ -185,6 +185,20 @@ def clients(session):
 
 
 @nox.session
+def valkey(session):
+    """The tests that need Redis, against the valkey-server on the PATH, such as conda-forge's."""
+    if not (server := shutil.which("valkey-server")):
+        session.error("valkey-server is not on the PATH")
+    install_for_tests(session)
+    as_redis = Path(session.bin) / "redis-server"
+    as_redis.unlink(missing_ok=True)
+    as_redis.symlink_to(server)
+    session.run("redis-server", "--version")
+    tests = ["plugins/state", "tests/test_state_replicas.py", "tests/test_server_team.py"]
+    session.run("pytest", "-q", *tests, *session.posargs)
+
+
+@nox.session
 def mediawiki(session):
     """The wikipedia provider against Debian's mediawiki, php-cli and php-sqlite3."""
     plugin = ROOT / "plugins" / "wikipedia"

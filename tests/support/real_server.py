@@ -18,6 +18,8 @@ def as_tavily(request, gone=GONE):
     if request.path == "/search":
         hit = {"url": URL, "title": "Kelp", "content": SNIPPET, "published_date": "2026-03-04"}
         return Reply(json={"results": [hit, {"url": GONE}]})
+    if request.path == "/usage":
+        return Reply(json={"account": {"plan_usage": 1, "plan_limit": 1000}, "key": {"usage": 1}})
     if request.path != "/extract":
         return Reply(status=404)
     urls = request.json["urls"]

@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 
 import pytest
+from real_redis import RedisServer
 
 import websearch
 from websearch_state import _access, _sqlite
@@ -197,6 +198,46 @@ async def test_a_wrong_password_is_named_and_not_shown(site, half_spent, refusal
     client = site.client()
     await assert_refused_or_warned(client, refusal, "refused the login")
     assert "the-wrong" not in repr([client.settings(), await client.usage(), site.reason()])
+
+
+@only_redis
+def test_usage_fails_for_a_refused_login_and_names_where_the_address_is_set(site, monkeypatch):
+    wrong = site.redis.url.replace("//", "//nobody:wrong@")
+    monkeypatch.setenv("WEBSEARCH_STATE_URL", wrong)
+    assert site.cli("usage").returncode == 0  # the saved address outranks the variable
+    site.set(url=None)
+    done = site.cli("usage", "--json")
+    assert (done.returncode, "password in WEBSEARCH_STATE_URL." in done.stdout) == (1, True)
+    client = site.client(websearch.Client)
+    assert "WEBSEARCH_STATE_URL" in client.usage()[0].error
+    site.set(url=wrong)
+    assert client.usage()[0].error.endswith("password in state.url.")
+
+
+@only_redis
+@pytest.mark.parametrize(
+    "budget", [{"daily_budget": {"one": 5}}, {"caller_daily_budget": {"*": 5}}]
+)
+async def test_a_server_that_keeps_nothing_on_disk_is_noted_where_there_are_budgets(
+    site, budget, program, tmp_path, request
+):
+    async def notes():
+        return [meter.note for meter in await site.client().usage() if meter.provider == "state"]
+
+    volatile = RedisServer(program("redis-server"), tmp_path, "--appendonly", "no")
+    request.addfinalizer(volatile.kill)
+    volatile.start()
+    site.set(url=volatile.url)
+    await site.client().search("tides")
+    assert (await notes(), site.reason()) == ([], None)
+    site.set(**budget)
+    assert "keeps nothing on disk" in site.reason()
+    assert (await notes(), site.reason("two")) == ([site.reason()], None)
+    volatile.client.config_set("save", "3600 1")
+    assert (await notes(), site.reason()) == ([], None)
+    volatile.client.config_set("save", "")
+    volatile.client.execute_command("ACL", "SETUSER", "default", "-config")
+    assert (await notes(), site.reason()) == ([], None)
 
 
 @only_redis

@@ -108,7 +108,7 @@ def _say_who_serves(client: Client, kind: Kind, console: Console) -> None:
         console.note(f"In use: {', '.join(selection.providers)}.", None)
 
 
-def _usage(args: Namespace, client: Client, console: Console) -> None:
+def _usage(args: Namespace, client: Client, console: Console) -> int:
     meters = client.usage()
     if args.json:
         console.json(to_json(meters))
@@ -126,6 +126,7 @@ def _usage(args: Namespace, client: Client, console: Console) -> None:
             for meter in meters
         ]
         console.table([("PROVIDER", "METER", "AMOUNT", "RESETS", "NOTE"), *rows])
+    return 1 if any(meter.error for meter in meters) else 0
 
 
 def _note(meter: Meter) -> str:

@@ -38,7 +38,8 @@ class Context(Generic[S_co]):
     """Settings, key and HTTP client. Made by the core; `client.context(id)` gives one for tests.
 
     `state_dir` is the folder for files that outlive the process, or None if nothing may be kept.
-    `fingerprint` and `account` are as in `Call`.
+    `fingerprint` and `account` are as in `Call`. `from_environment` names the settings whose
+    values came from their variables.
     """
 
     id: str
@@ -49,6 +50,7 @@ class Context(Generic[S_co]):
     state_dir: Path | None
     fingerprint: str
     account: str
+    from_environment: tuple[str, ...]
     _access: Access = field(repr=False, metadata=NOT_IN_JSON)
     _secrets: tuple[str, ...] = field(repr=False, metadata=NOT_IN_JSON)
     _converters: Converters = field(repr=False, metadata=NOT_IN_JSON)

@@ -161,6 +161,9 @@ class Snapshot:
             state_dir=self.resources.state_dir,
             fingerprint=_digest(keyless, settings, key is not None, proxies.variables, readers),
             account=account,
+            from_environment=tuple(
+                s.name for s in table.describe(env) if s.source == "environment"
+            ),
             access=access,
             secrets=spellings([key, *hidden]),
             converters=Converters(self.catalog, self.context),

@@ -18,12 +18,12 @@ _NEEDED_SECONDS = 10
 _MIN_TIMEOUT_SECONDS = 0.3
 
 
-def open_store(url: str | None, folder: Path | None) -> Store:
-    """Touches neither disk nor network yet."""
+def open_store(url: str | None, origin: str, folder: Path | None) -> Store:
+    """Touches neither disk nor network yet. `origin` is where the user has set `url`."""
     if url is not None:
         from websearch_state._redis import RedisStore
 
-        return RedisStore(url)
+        return RedisStore(url, origin)
     from websearch_state._sqlite import SqliteStore
 
     return SqliteStore(folder and folder / "state.db")

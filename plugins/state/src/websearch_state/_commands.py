@@ -16,11 +16,13 @@ if TYPE_CHECKING:
 @contextlib.contextmanager
 def _configured_store() -> Iterator["Store"]:
     from websearch_state._access import open_store
+    from websearch_state._settings import url_origin
     from websearch_state._store import StoreError
 
     context = AsyncClient(plugins=["state"]).context("state")
+    store = open_store(context.settings.url, url_origin(context), context.state_dir)
     try:
-        with contextlib.closing(open_store(context.settings.url, context.state_dir)) as store:
+        with contextlib.closing(store):
             yield store
     except StoreError as error:
         raise WebError(ErrorCode.PROVIDER_ERROR, str(error), provider="state") from None

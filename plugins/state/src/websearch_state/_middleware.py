@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING
 
 from websearch import Call, Context, FetchResult, Meter, Proceed, SearchResult, SharedState
-from websearch_state._settings import Settings, misspelt_providers
+from websearch_state._settings import Settings, misspelt_providers, url_origin
 
 if TYPE_CHECKING:
     from websearch_state._session import Session
@@ -16,16 +16,16 @@ class State:
     settings_class = Settings
 
     def __init__(self) -> None:
-        # By state.url, which may change while calls that use the former store still run.
-        self._sessions: dict[str | None, Session] = {}
+        # By the URL and its origin, which may change while calls still use the former store.
+        self._sessions: dict[tuple[str | None, str], Session] = {}
 
     def _session(self, context: Context[Settings]) -> "Session":
-        url = context.settings.url
-        if url not in self._sessions:
+        key = context.settings.url, url_origin(context)
+        if key not in self._sessions:
             from websearch_state._session import Session
 
-            self._sessions.setdefault(url, Session(url, context.state_dir))
-        return self._sessions[url]
+            self._sessions.setdefault(key, Session(*key, context.state_dir))
+        return self._sessions[key]
 
     async def wrap(
         self, call: Call, context: Context[Settings], proceed: Proceed

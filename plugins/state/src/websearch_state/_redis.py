@@ -16,8 +16,8 @@ _NO_ATTEMPTS = [0] * 31
 
 
 class RedisStore:
-    def __init__(self, url: str) -> None:
-        self._connection = Connection(url)
+    def __init__(self, url: str, origin: str) -> None:
+        self._connection = Connection(url, origin)
         self._run = self._connection.run
         self.name = self._connection.name
         # Handed back with each reservation, so that a server that lost its data regains the count.
@@ -98,6 +98,9 @@ class RedisStore:
 
     def end_cooldowns(self, provider: str) -> int:
         return int(self._run(scripts.END_COOLDOWNS, _COOLDOWNS, provider))
+
+    def is_volatile(self) -> bool:
+        return self._connection.is_volatile()
 
     def close(self) -> None:
         self._connection.close()

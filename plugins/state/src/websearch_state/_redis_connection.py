@@ -39,17 +39,17 @@ class _Target(NamedTuple):
 
 
 class Connection:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, origin: str) -> None:
         parts = urlsplit(url)
         self.name = f"Redis at {parts.netloc.rpartition('@')[2] or parts.path}"
-        self._url = url
+        self._url, self._origin = url, origin
         self._target: _Target | None = None
 
     def run(self, script: str, keys: Sequence[str], *arguments: Argument) -> Any:
         """`keys` are without their prefix. Raises `StoreError`."""
         if redis is None:
             raise StoreError(
-                "state.url needs the redis package. Install websearch-state with its redis "
+                f"{self._origin} needs the redis package. Install websearch-state with its redis "
                 "extra, or run: pip install redis."
             )
         try:
@@ -71,6 +71,16 @@ class Connection:
         ) as error:
             raise self._store_error(error) from None
 
+    def is_volatile(self) -> bool:
+        """False if the server does not say. Hosted ones often forbid the question."""
+        if self._target is None:
+            return False
+        ask = self._target.client.config_get
+        try:
+            return bool(ask("appendonly") == {"appendonly": "no"} and ask("save") == {"save": ""})
+        except (redis.RedisError, redis.exceptions.RedisClusterException, OSError):
+            return False
+
     def _sharded(self, client: Any) -> _Target:
         """A proxy in front of shards has slots too, but does the routing itself."""
         if client.info("cluster").get("cluster_enabled"):
@@ -85,16 +95,14 @@ class Connection:
         return target
 
     def _store_error(self, error: Exception) -> StoreError:
-        said = str(error).partition(" script: ")[0].rstrip(".")
+        said, origin = str(error).partition(" script: ")[0].rstrip("."), self._origin
         if said.startswith(scripts.VERSION_REFUSAL):
             return unknown_version(self.name, said.removeprefix(scripts.VERSION_REFUSAL)[:20])
         if isinstance(error, redis.AuthenticationError):
-            return StoreError(f"{self.name} refused the login. Check the password in state.url.")
+            return StoreError(f"{self.name} refused the login. Check the password in {origin}.")
         if isinstance(error, redis.ConnectionError | redis.TimeoutError | OSError):
-            return StoreError(
-                f"{self.name} cannot be reached: {said}. Start it, or mend state.url."
-            )
-        return StoreError(f"{self.name} cannot be used: {said}. Check the server and state.url.")
+            return StoreError(f"{self.name} cannot be reached: {said}. Start it, or mend {origin}.")
+        return StoreError(f"{self.name} cannot be used: {said}. Check the server and {origin}.")
 
     def close(self) -> None:
         if self._target is None:

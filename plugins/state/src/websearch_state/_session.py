@@ -20,8 +20,8 @@ _sessions: "weakref.WeakSet[Session]" = weakref.WeakSet()
 
 
 class Session:
-    def __init__(self, url: str | None, folder: Path | None) -> None:
-        self.store = open_store(url, folder)
+    def __init__(self, url: str | None, origin: str, folder: Path | None) -> None:
+        self.store = open_store(url, origin, folder)
         self.access = Access(self.store)
         self.counters = Counters(self.store)
         self.cooldowns = Cooldowns(self.access)

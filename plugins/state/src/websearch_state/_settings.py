@@ -5,10 +5,11 @@ from urllib.parse import parse_qs, urlsplit
 
 from attrs import frozen
 
-from websearch import Message, setting
+from websearch import Context, Message, setting
 
 _BY_PROVIDER = ("monthly_budget", "daily_budget", "requests_per_second")
 _BY_CALLER = ("caller_monthly_budget", "caller_daily_budget")
+_URL_VARIABLE = "WEBSEARCH_STATE_URL"
 _YEAR = 365 * 86_400
 
 
@@ -72,7 +73,7 @@ class Settings:
     url: str | None = setting(
         None,
         description="A Redis or Valkey server to use in place of state.db.",
-        env="WEBSEARCH_STATE_URL",
+        env=_URL_VARIABLE,
         converter=_redis_url,
     )
 
@@ -87,6 +88,11 @@ class Settings:
             if len(by_id) < len(written):
                 raise ValueError(f"{name} has a name twice. Keep one of them")
             object.__setattr__(self, name, by_id)
+
+
+def url_origin(context: Context[Settings]) -> str:
+    """What to mend if the address is wrong."""
+    return _URL_VARIABLE if "url" in context.from_environment else "state.url"
 
 
 def misspelt_providers(settings: Settings, loaded: Collection[str]) -> Iterator[str]:

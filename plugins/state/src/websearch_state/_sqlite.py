@@ -180,6 +180,9 @@ class SqliteStore:
         query = "DELETE FROM rests WHERE provider = ? AND until > ?"
         return self._change(lambda db: db.execute(query, (provider, time.time())).rowcount)
 
+    def is_volatile(self) -> bool:
+        return False
+
     def close(self) -> None:
         self._database.close()
 

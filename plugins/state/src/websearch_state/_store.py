@@ -103,6 +103,9 @@ class Store(Protocol):
     def end_cooldowns(self, provider: str) -> int:
         """Returns how many were in force."""
 
+    def is_volatile(self) -> bool:
+        """Whether it is a server that says it keeps nothing on disk. Ask after another use."""
+
     def close(self) -> None:
         """A later use opens it again."""
 
