@@ -1,6 +1,6 @@
 """How long small requests take at `websearch serve` while another token overloads it.
 
-Each load gets a new server with the default settings. The site is a loopback service, and all its
+Each load gets a new server with the default settings. The sites are loopback services, and their
 pages are made up here. A small request should take at most 5 times its idle time, plus 100 ms.
 """
 
@@ -128,8 +128,12 @@ async def measure(name, route, bodies, root, tokens):
         while not load.done():
             await asyncio.sleep(0.5 if kind == "sheet" else 0.1)
             samples.append(await probe(kind))
-            memory.append(megabytes(process))
         return samples
+
+    async def keep_weighing():
+        while not load.done():
+            memory.append(await asyncio.to_thread(megabytes, process))
+            await asyncio.sleep(0.25)
 
     kinds, memory = ["health", "small", *["sheet"] * ("long PDFs" in name)], []
     with server() as (url, process):
@@ -137,7 +141,7 @@ async def measure(name, route, bodies, root, tokens):
         async with session_with(tokens[0]) as heavy, session_with(tokens[1]) as light:
             idle = [statistics.median([(await probe(k))[1] for _ in range(7)]) for k in kinds]
             load = asyncio.gather(*(timed(heavy, address + route, body) for body in bodies))
-            probed = await asyncio.gather(*map(keep_probing, kinds))
+            _, *probed = await asyncio.gather(keep_weighing(), *map(keep_probing, kinds))
     outcomes = collections.defaultdict(list)
     for status, milliseconds in load.result():
         outcomes[status].append(milliseconds / 1000)
@@ -171,9 +175,10 @@ def main():
     print("Peak memory is in MB: the server, then with its child processes.\n")
     print("| Load | /health | Small page | One-page PDF | Memory | Replies | Load average |")
     print("| --- " * 7 + "|")
-    with upstream(site) as root:
-        root = root.replace("127.0.0.1", "localhost")
-        for name, load in loads(root).items():
+    # Two sites, so that a small page does not wait at its site for the large ones.
+    with upstream(site) as busy, upstream(site) as quiet:
+        busy, root = (each.replace("127.0.0.1", "localhost") for each in (busy, quiet))
+        for name, load in loads(busy).items():
             if any(word in name for word in words):
                 with tempfile.TemporaryDirectory() as home:
                     os.environ["WEBSEARCH_HOME"] = home

@@ -95,9 +95,14 @@ async def test_a_server_refuses_a_job_that_has_no_time_left_to_wait():
     assert await jobs.finish() == "a"
 
 
-async def test_a_thread_hands_the_interpreter_back_sooner_only_while_it_works():
+async def test_a_slow_job_hands_the_interpreter_back_sooner_only_while_it_works():
+    def work(left):
+        for _ in range(6000):
+            if sys.getswitchinterval() < usual / 10:
+                raise LookupError
+            left.wait(0.01)
+
     queue, usual = WorkQueue("pages", at_once=1), sys.getswitchinterval()
-    assert await queue.in_thread(lambda _: sys.getswitchinterval()) < usual / 10
-    with pytest.raises(ZeroDivisionError):
-        await queue.in_thread(lambda _: 1 / 0)
+    with pytest.raises(LookupError):
+        await queue.in_thread(work)
     assert sys.getswitchinterval() == usual

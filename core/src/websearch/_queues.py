@@ -24,6 +24,8 @@ REFUSING: ContextVar[bool] = ContextVar("websearch_refusing", default=False)
 _WAITING_SHARE = 0.7
 _RETRY_SECONDS = 5
 _SWITCH_SECONDS = 0.0002
+# Switching often costs CPU, which a job as quick as this is spared.
+_QUICK_SECONDS = 0.02
 
 
 @define(eq=False, repr=False)
@@ -77,13 +79,13 @@ class WorkQueue:
 
     async def in_thread(self, work: Callable[[threading.Event], T]) -> T:
         """In one of this queue's threads. `work` gets an event that is set if the caller leaves."""
-        left = threading.Event()
-        try:
-            threads = _threads(self, self._at_once, os.getpid())
-            job = threads.submit(copy_context().run, _beside_the_loop, work, left)
-            return await asyncio.wrap_future(job)
-        finally:
-            left.set()
+        loop, left = asyncio.get_running_loop(), threading.Event()
+        threads = _threads(self, self._at_once, os.getpid())
+        with contextlib.ExitStack() as stack:
+            stack.callback(left.set)
+            timer = loop.call_later(_QUICK_SECONDS, stack.enter_context, _SWITCHING.often())
+            stack.callback(timer.cancel)
+            return await loop.run_in_executor(threads, copy_context().run, work, left)
 
     def _line(self) -> _Line:
         return self._lines.setdefault(asyncio.get_running_loop(), _Line())
@@ -123,13 +125,8 @@ def _threads(queue: WorkQueue, count: int, pid: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(count, "websearch-work")
 
 
-def _beside_the_loop(work: Callable[[threading.Event], T], left: threading.Event) -> T:
-    with _SWITCHING.often():
-        return work(left)
-
-
 class _Switching:
-    """Python's switch interval, which is lowered while any of these threads works.
+    """Python's switch interval, which is lowered while any slow job has a thread.
 
     After each system call, the event loop waits that long to get the GIL back from a busy thread.
     At the usual 5 ms, that makes a fetch of 10 ms take a second.
