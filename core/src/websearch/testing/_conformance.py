@@ -38,6 +38,9 @@ class _Conformance:
     error_codes: ClassVar[Mapping[int, str]] = {}
     """Where a bare status means something other than the usual for this vendor."""
 
+    url: ClassVar[str] = _URL
+    """The page to fetch, for a provider that reads only its own site."""
+
     _kind: ClassVar[Kind]
 
     @pytest.fixture
@@ -54,7 +57,7 @@ class _Conformance:
         return {"config": config, "plugins": [type(self).plugin], "env": {}}
 
     def _call(self, client: Client | AsyncClient, **options: Any) -> Any:
-        subject = "tide tables" if self._kind == "search" else _URL
+        subject = "tide tables" if self._kind == "search" else self.url
         return getattr(client, self._kind)(subject, provider=self.provider, **options)
 
     def _good(self) -> Reply:
@@ -235,16 +238,21 @@ class FetchConformance(_Conformance):
         """The vendor's reply for a page with this text."""
         raise NotImplementedError
 
+    def expected_content(self, text: str) -> str:
+        """The content of that page. Override it if the provider writes a page around the text."""
+        return text
+
     def _good(self) -> Reply:
-        return self.page(_URL, _TEXT)
+        return self.page(self.url, _TEXT)
 
     def test_the_page_comes_back(self, server: StubServer) -> None:
         page = self._result(server, self._good())
-        assert (page.url, page.content.strip()) == (_URL, _TEXT)
+        assert (page.url, page.content.strip()) == (self.url, self.expected_content(_TEXT))
 
     def test_an_empty_page_is_never_silent(self, server: StubServer) -> None:
-        outcome: Any = self._result_or_error(server, self.page(_URL, ""))
+        outcome: Any = self._result_or_error(server, self.page(self.url, ""))
         if isinstance(outcome, WebError):
             _assert_foreseen(outcome)
         else:
-            assert (outcome.content.strip(), bool(outcome.warnings)) == ("", True)
+            assert outcome.content.strip() == self.expected_content("")
+            assert outcome.content.strip() or outcome.warnings

@@ -6,7 +6,7 @@ import httpx
 from attrs import evolve
 
 from websearch import Context, ErrorCode, FetchRequest, FetchResult, Freshness, Message, WebError
-from websearch_http._convert.dispatch import convert
+from websearch_http._convert.dispatch import convert, convert_all
 from websearch_http._convert.lanes import as_page
 from websearch_http._convert.viewers import read_viewer, unfollowed
 from websearch_http._fetch.bot_checks import bot_check_error, has_bot_check_header
@@ -69,6 +69,8 @@ class Http:
         received = await _receive(response, request, context.settings)
         if isinstance(received, FetchResult):
             return received
+        if response.extensions.get("all_content") and received.kind == "html":
+            return await convert_all(received, context)
         rendered = response.extensions.get("rendered", True)
         outcome = await convert(received, request, context, rendered=rendered)
         if isinstance(outcome, FetchResult):

@@ -36,6 +36,20 @@ async def convert(
     return page
 
 
+async def convert_all(download: Download, context: Context[Settings]) -> FetchResult:
+    """HTML with no menus or the like around it, of which nothing may be left out."""
+    tags = download.body.count(b"<")
+    return await as_page(partial(_read_all, download), tags, context.time_left())
+
+
+def _read_all(download: Download) -> FetchResult:
+    from websearch_http._html.fragments import fragment_markdown  # turbohtml is slow to import
+
+    html = download.body.decode(download.charset or "utf-8", "replace")
+    markdown, anchors = fragment_markdown(html, download.url)
+    return download.result(markdown, anchors=anchors)
+
+
 def _work(download: Download, request: FetchRequest) -> int:
     body = download.body
     if download.kind != "html":

@@ -32,6 +32,7 @@ _TIDYING = [
     ("\\", re.compile(r"  \n([ >]*)\\$", re.MULTILINE), r"\n\1\\"),
     ("\\", re.compile(r"\n([ >]*)\\(?:\n[ >]*\\)*$", re.MULTILINE), r"\n\1"),
     (">", re.compile(r"> $", re.MULTILINE), ">"),
+    ("\n\n>\n", re.compile(r"\n\n(?:>\n)+"), "\n\n"),  # a quotation that begins with blank lines
     ("\\\n", re.compile(r"\n( *(?:[-*]|\d+\.) )\\\n *"), r"\n\1"),
     ("\n", re.compile(r"\n(?: +\n|\n(?= *\n))(?: *\n)*"), "\n\n"),
     (" \n", re.compile(r"(\n *(?:[-*]|\d+\.) )\n+ +(?![-*] |\d+\. | )"), r"\1"),  # a bare marker
