@@ -36,7 +36,7 @@ class TestConformance(SearchConformance):
 
     @pytest.fixture(autouse=True)
     def unpaced(self, monkeypatch):
-        monkeypatch.setattr("websearch_stackexchange._search._SECONDS_APART", 0)
+        monkeypatch.setattr("websearch_stackexchange._api._SECONDS_APART", 0)
 
     def results(self, url, title):
         return items({**QUESTION, "link": url, "title": title})

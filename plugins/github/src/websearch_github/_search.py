@@ -1,25 +1,17 @@
-"""GitHub's search of repositories and issues: settings, request, reply."""
+"""GitHub's search of repositories and issues: request and reply."""
 
 import html
-from typing import Literal
 
 from attrs import frozen
 
-from websearch import Context, SearchRequest, SearchResult, Source, setting
+from websearch import Context, SearchRequest, SearchResult, Source
 from websearch_github._errors import refusal, seconds_until_reset
 from websearch_github._queries import KIND_OF_ISSUE, searches
+from websearch_github._settings import Service, Settings
 
 _HEADERS = {"Accept": "application/vnd.github.text-match+json"}
 _BODY_CHARS = 600
 _INCOMPLETE = "github ran out of time, so results may be missing. Narrow the query."
-
-
-@frozen(kw_only=True)
-class Settings:
-    base_url: str = setting("https://api.github.com", description="The service's address.")
-    scope: Literal["repositories", "issues"] = setting(
-        "repositories", description="What to search. A query with is:issue or is:pr finds those."
-    )
 
 
 @frozen
@@ -55,19 +47,9 @@ class Reply:
     incomplete_results: bool | None = None
 
 
-class GitHub:
-    id = "github"
-    label = "GitHub"
+class GitHub(Service):
     description = "Repositories, issues and pull requests on GitHub."
-    collection = "GitHub repositories and issues"
-    billing = "free"
     pricing = "Free: 10 searches a minute, or 30 with a token"
-    configuration_url = "https://github.com/settings/tokens"
-    credential_hint = "Optional. Results include the private repositories that the token can read."
-    # Not GITHUB_TOKEN, which is set for other work and would bring private results to an agent.
-    api_key_env = "GITHUB_SEARCH_TOKEN"
-    api_key_optional = True
-    settings_class = Settings
     filters = ("time_range", "published_after", "published_before")
 
     async def search(self, request: SearchRequest, context: Context[Settings]) -> SearchResult:
