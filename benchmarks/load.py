@@ -87,6 +87,7 @@ def loads(root):
     return {
         "12 focus one 2 MB page": focusing(12, "large", same=True),
         "40 focus one 2 MB page": focusing(40, "large", same=True),
+        "40 focus one cached 2 MB page": focusing(40, "large", same=True),
         "12 focus different 2 MB pages": focusing(12, "large", same=False),
         "40 focus different 2 MB pages": focusing(40, "large", same=False),
         "40 focus different 400 kB pages": focusing(40, "medium", same=False),
@@ -140,6 +141,8 @@ async def measure(name, route, bodies, root, tokens):
         address = url.removesuffix("/v1/search")
         async with session_with(tokens[0]) as heavy, session_with(tokens[1]) as light:
             idle = [statistics.median([(await probe(k))[1] for _ in range(7)]) for k in kinds]
+            if "cached" in name:
+                await timed(heavy, address + route, bodies[0])
             load = asyncio.gather(*(timed(heavy, address + route, body) for body in bodies))
             _, *probed = await asyncio.gather(keep_weighing(), *map(keep_probing, kinds))
     outcomes = collections.defaultdict(list)

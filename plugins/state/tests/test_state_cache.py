@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import threading
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -9,6 +10,7 @@ from attrs import evolve
 
 from websearch import Client, Link
 from websearch.testing import Reply
+from websearch_state import _cache
 
 URL = "https://tides.example/manual"
 
@@ -27,6 +29,20 @@ async def test_a_repeated_fetch_is_answered_whole_from_the_cache(site):
     assert second.cached
     assert evolve(second, cached=False, attempts=first.attempts) == first
     assert len(site.asked) == 1
+
+
+async def test_a_large_hit_is_decoded_beside_the_event_loop(site, monkeypatch):
+    def noting(*given):
+        threads.append(threading.current_thread())
+        return decode(*given)
+
+    threads, decode = [], _cache.decode
+    site.upstream.reply(Reply(json={"text": "The tide turns. " * 20_000}))
+    first = await site.client().fetch(URL, whole=True)
+    monkeypatch.setattr(_cache, "decode", noting)
+    second = await site.client().fetch(URL, whole=True)
+    assert (second.cached, second.content) == (True, first.content)
+    assert threads[0] is not threading.current_thread()
 
 
 async def test_anchors_and_links_survive_the_cache(site):

@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Iterator
 
 from attrs import evolve
 
-from websearch import Call, Context, ErrorCode, FetchRequest, FetchResult, WebError
+from websearch import Call, Context, ErrorCode, FetchRequest, FetchResult, WebError, WorkQueue
 from websearch_state._access import Access
 from websearch_state._entries import (
     Entry,
@@ -32,6 +32,9 @@ _DEADLINE_MARGIN_SECONDS = 0.5
 # Short and renewed, so that a process that is killed holds up the others only briefly.
 _CLAIM_SECONDS = 3
 _POLL_SECONDS = 0.05
+# Many larger hits at once would hold up the event loop.
+_INLINE_BYTES = 200_000
+_LARGE_ENTRIES = WorkQueue("cached pages", at_once=1)
 
 
 def lifetime(settings: Settings, call: Call) -> float:
@@ -110,7 +113,10 @@ class Cache:
         except WouldWaitError:
             read = functools.partial(self._store.cached, key)
             value = await self._access.optional(read, context.time_left())
-        return decode(value, call)
+        if value is None or len(value) <= _INLINE_BYTES:
+            return decode(value, call)
+        async with _LARGE_ENTRIES.turn(len(value)):
+            return await _LARGE_ENTRIES.in_thread(lambda _: decode(value, call))
 
     async def _fill(
         self, key: str, call: Call, context: Context[Settings], send: Send, problems: list[str]
