@@ -11,7 +11,7 @@ _SEVERAL_LEFT_OUT = re.compile(r"\[\.\.\.\](?: \[\.\.\.\])+")
 # Names of a message's values.
 _OURS = {"id", "status", "count", "day"}
 _ADDRESSES = {"host", "address", "target", "url"}
-_QUOTATION_OR_WORD = re.compile(r"""(["']).*\1|\S+""")
+_QUOTATION_OR_WORD = re.compile(r"""(["']).*\1\S*|\S+""")
 # No address has this shape, and neither has percent-encoded or escaped text.
 _PLAIN_WORD = re.compile(r"\(?([A-Za-z][A-Za-z_']*|\d{1,3})[).,:;]*")
 _WORD = re.compile(r"[a-z]+|\d+")
@@ -51,4 +51,6 @@ class Redactor:
 def _values(message: Message) -> Iterator[tuple[str, str]]:
     """Without the quotation marks that stand around all of a provider's words."""
     for name, value in message.values.items():
-        yield from _values(value) if isinstance(value, Message) else [(name, value.strip(' "'))]
+        yield from (
+            _values(value) if isinstance(value, Message) else [(name, value.strip().strip('"'))]
+        )
