@@ -151,3 +151,15 @@ def test_a_spent_allowance_spares_the_api_but_stops_neither_search_nor_files(sit
         assert second.search("tides", provider="github").sources
         assert second.fetch("https://github.com/ann/tides/blob/main/a.py").content == "x = 1"
     assert site.paths == list(site.replies)
+
+
+def test_a_page_that_a_token_opened_cannot_be_continued_once_the_setting_is_off(site, home):
+    private = {**RELEASE, "body": "The secret tide. " * 50}
+    site.replies[API] = lambda request: private if "authorization" in request.headers else RELEASE
+    with site.client(state_dir=home, api_key=TOKEN) as client:
+        client.save({"providers.github.read_with_token": True})
+        offset = client.fetch(URL, max_chars=200).next_offset
+        assert "secret" in client.fetch(URL, offset=offset).content
+        client.save({"providers.github.read_with_token": False})
+        with pytest.raises(WebError, match="that copy is gone"):
+            client.fetch(URL, offset=offset)

@@ -14,6 +14,7 @@ from websearch._errors import ErrorCode, WebError
 from websearch._messages import Message
 from websearch._passages.paging import Wanted, passages_or_opening
 from websearch._queues import CALLER
+from websearch._selection.claims import claimants
 from websearch._urls import LINES, for_download, without_section
 from websearch._values import FetchRequest, FetchResult, OutlineEntry, Passage
 
@@ -85,7 +86,7 @@ async def _copy_that_gave(
         return await whole_page(job, request), [_ORIGIN_UNKNOWN]
     request = request if url == for_download(request.url) else evolve(request, url=url)
     warnings = [_ORIGIN_DOUBTFUL] if origins[1:] else []
-    if job.cache and (page := copies.get(_key(job, request, _name(request, url), origins[0]))):
+    if job.cache and (page := copies.get(_key(job, request, url, origins[0]))):
         return evolve(page, cached=True), warnings
     job.continues = True
     page = await whole_page(job, request)
@@ -107,9 +108,9 @@ async def remember(
     )
     digest, goes_on = digest_of(page.content), request.store and bool(offsets or part.offset)
     shared = job.snapshot.shared_state(job.deadline) if goes_on else None
-    for name in dict.fromkeys([_name(request, page.url), _name(request, request.url)]):
+    for name, url in {_name(request, url): url for url in (page.url, request.url)}.items():
         if goes_on:
-            copies.keep(_key(job, request, name, digest), page)
+            copies.keep(_key(job, request, url, digest), page)
         await copies.note(name, digest, offsets, part.offset, shared)
 
 
@@ -119,7 +120,9 @@ def _name(request: FetchRequest, url: str) -> str:
     return digest_of(f"{CALLER.get() or ''}\0{without_section(url)}\0{request.raw}{chosen}")
 
 
-def _key(job: Job, request: FetchRequest, name: str, digest: str) -> Hashable:
-    """With the providers' settings, since those decide what may be reached."""
-    contexts = (job.snapshot.context(job.component(each)) for each in job.selection.providers)
-    return name, digest, request.links, *((c.id, c.fingerprint) for c in contexts)
+def _key(job: Job, request: FetchRequest, url: str, digest: str) -> Hashable:
+    """With the settings of all who may serve that URL, since those decide what may be reached."""
+    chosen = job.selection.providers
+    claiming = claimants(job.snapshot, evolve(request, url=url), chosen[0])
+    contexts = map(job.snapshot.context, [*map(job.component, chosen), *claiming])
+    return _name(request, url), digest, request.links, *((c.id, c.fingerprint) for c in contexts)
