@@ -19,6 +19,7 @@ BENCHMARKS = (
     "extraction",
     "documents",
     "charsets",
+    "formats",
     "focus",
     "speed",
     "server",

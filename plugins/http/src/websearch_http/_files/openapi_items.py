@@ -33,7 +33,8 @@ _PLAIN = re.compile(r"\w[\w ./:+,@'-]*+(?<! )")
 _FACT_CHARS = 100
 # A part as small as this is written out again each time that a section uses it.
 _SMALL_CHARS = 300
-_MAX_DEPTH_TO_FOLLOW = 20
+# About four schemas, one inside the other.
+_MAX_DEPTH_TO_FOLLOW = 10
 MISSING: Any = object()
 
 
