@@ -64,8 +64,9 @@ def test_a_damaged_feed_gives_what_it_can_with_a_warning(convert):
         (rss(ITEM, '<!DOCTYPE rss [<!ENTITY a "ha">]>'), "declares entities"),
         (rss("<item/>" * 10_001), "over 10,000 entries"),
         (rss(ITEM + "<a>" * 200), "nested more than 100 levels"),
+        (rss("<item><tags>x</tags><gml:pos>1 2</gml:pos></item>"), "the feed parser fails"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_any_other_comes_as_its_text(convert, text, said):
     page = convert(text, "feed")

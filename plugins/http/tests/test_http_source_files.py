@@ -213,6 +213,11 @@ def test_the_definition_that_a_focus_names_is_the_best_passage(convert, question
     assert best.url == f"{URL}subprocess.py#L{first}-L{first + len(lines) - 1}"
 
 
+def test_a_fragment_may_name_a_definition(convert):
+    text = "level = 1\n" * 500 + "def drain():\n    pass\nlevel = 2\n"
+    assert convert(text, "a.py#drain", whole=False).content == "def drain():\n    pass\n"
+
+
 def test_a_definition_that_does_not_fit_is_given_from_its_top(convert):
     text = "def drain(litres):\n" + "".join(f"    step({n})\n" for n in range(500))
     (passage,) = convert(text, "a.py", focus="def drain(", max_chars=1000).passages

@@ -66,6 +66,11 @@ class Block:
     headings: tuple["Block", ...] = ()
     leads: tuple["Block", ...] = ()
 
+    @property
+    def identifier(self) -> str:
+        """`wait`, of a definition named `def wait`, `wait()` or `Popen::wait()`."""
+        return re.split(r"[ .:]", self.name or "")[-1].removesuffix("()").strip("#~?!")
+
 
 def split_blocks(text: str) -> list[Block]:
     """All but the headings that have text under them, which are in that text's `headings`."""

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from websearch._passages.blocks import MAX_BLOCKS, Block
+from websearch._passages.stopping import stop_if_abandoned
 from websearch._text import encodable
 
 # Each level is scanned once more, so these bound the time.
@@ -71,6 +72,7 @@ def json_blocks(text: str) -> list[Block]:
     blocks: list[Block] = []
 
     def add(parent: Member, headings: tuple[Block, ...]) -> None:
+        stop_if_abandoned()
         before, run = len(blocks), None
         is_split = parent.end - parent.value > _RECORD_CHARS and len(headings) < _PASSAGE_LEVELS
         for member in members(text, parent) if is_split or not headings else ():

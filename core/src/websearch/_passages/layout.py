@@ -14,7 +14,6 @@ from websearch._passages.blocks import Block, split_blocks
 from websearch._passages.file_parts import line_range
 from websearch._passages.json_text import json_blocks, pointer_to
 from websearch._passages.markup import visible, without_targets
-from websearch._passages.source_code import identifier_of, source_blocks
 from websearch._text import one_line
 from websearch._urls import LINES, without_section
 from websearch._values import FetchResult
@@ -44,8 +43,11 @@ class Layout:
 
     @functools.cached_property
     def blocks(self) -> list[Block]:
-        split = {"code": source_blocks, "json": json_blocks}.get(self.result.verbatim or "")
-        return (split or split_blocks)(self.text)
+        if self.result.verbatim == "code":
+            from websearch._passages.source_code import source_blocks  # slow to compile
+
+            return source_blocks(self.text)
+        return json_blocks(self.text) if self.result.verbatim == "json" else split_blocks(self.text)
 
     @property
     def is_prose(self) -> bool:
@@ -103,7 +105,7 @@ class Layout:
     def section(self, fragment: str) -> tuple[int, int] | None:
         """From the place of that name, to the end of the heading or term that it is under."""
         if not self.is_prose:
-            named = (each for each in self.headings if identifier_of(each) == fragment)
+            named = (each for each in self.headings if each.identifier == fragment)
             return next(((each.start, self.ends[each]) for each in named), None)
         if pages := _PAGES.match(fragment):
             return self._pages(int(pages[1]), int(pages[2] or pages[1]))

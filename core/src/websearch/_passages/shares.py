@@ -7,7 +7,6 @@ from itertools import chain
 
 from websearch._passages.blocks import Block
 from websearch._passages.names import Name, names_in
-from websearch._passages.source_code import identifier_of
 from websearch._passages.units import Unit
 from websearch._passages.words import distinctive_words, has_word, normal
 
@@ -93,13 +92,13 @@ def _definitions_named(defined: dict[Block, Unit], question: str) -> list[tuple[
     tokens, asked = set(_TOKEN.findall(question)), set(normal(question).split())
     lacking = {}
     for owner, unit in defined.items():
-        if identifier_of(owner) in tokens:
+        if owner.identifier in tokens:
             signature = unit.page.text[owner.start : owner.end].rpartition("\n")[2]
             path = " ".join(each.name or "" for each in unit.block.headings[: owner.level])
             lacking[owner] = len(asked - set(normal(f"{path} {signature}").split()))
     if 0 in lacking.values():
         return [(owner, 1) for owner, count in lacking.items() if not count]
-    named = [owner for owner in lacking if distinctive_words(identifier_of(owner))]
+    named = [owner for owner in lacking if distinctive_words(owner.identifier)]
     return [(owner, _BY_WORDS) for owner in named] if len(named) <= _MAX_NAMESAKES else []
 
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from attrs import define
 
 from websearch._passages.blocks import MAX_BLOCKS, Block
+from websearch._passages.stopping import stop_if_abandoned
 
 _MAX_DEPTH = 8
 _MAX_SIGNATURE_CHARS = 2000
@@ -90,11 +91,6 @@ def source_blocks(text: str) -> list[Block]:
     return blocks
 
 
-def identifier_of(heading: Block) -> str:
-    """`wait`, of `def wait`, `wait()` or `Popen::wait()`."""
-    return re.split(r"[ .:]", heading.name or "")[-1].removesuffix("()").strip("#~?!")
-
-
 def _masked(text: str) -> str:
     """Of the same length, with each string and comment as a run of one character."""
     return _STRING_OR_COMMENT.sub(
@@ -124,6 +120,7 @@ def _boundaries(masked: str) -> Iterator[tuple[int, tuple[Block, ...]]]:
             heading.name = f"{keyword} {name}" if keyword else f"{name}()"
             stack.append(_Definition(heading, indent, found.re is not _TYPE))
             count += 1
+            stop_if_abandoned()
             yield start, headings()
         previous_end = line.end()
     if stack:

@@ -107,7 +107,8 @@ FETCH = Definition(
         Parameter(
             "url",
             "string",
-            "The whole http or https address. With #section, or #page=3-5 of a PDF, only that.",
+            "The whole http or https address. With #section, #page=3-5 of a PDF, #L10-L20 or "
+            "#/json/pointer, only that.",
             required=True,
         ),
         Parameter(

@@ -9,6 +9,8 @@ from itertools import accumulate
 from typing import Any
 
 MAX_DEPTH = 100
+# A format must show this early, after any comments and declarations.
+HEAD_CHARS = 10_000
 # With its aliases written out, YAML may be this many times as large, or else this size.
 _MAX_GROWTH, _FREE_CHARS = 10, 500_000
 _JSON_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)

@@ -11,7 +11,7 @@ from xml.parsers import expat
 import feedparser  # type: ignore[import-untyped]
 
 from websearch import FetchResult, Link
-from websearch_http._files.data import MAX_DEPTH, LimitError, too_deep
+from websearch_http._files.data import HEAD_CHARS, MAX_DEPTH, LimitError, too_deep
 from websearch_http._files.writing import Document, escaped, link, under_heading
 from websearch_http._html.fragments import fragment_markdown, fragment_text
 
@@ -27,6 +27,14 @@ def feed_page(text: str, url: str) -> FetchResult | None:
     """None if it has no entries."""
     text = _DECLARATION.sub("", text, count=1)  # its charset has been applied
     _check_limits(text)
+    try:
+        return _entries(text, url)
+    except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError) as error:
+        # feedparser fails so on odd elements, or gives one of them in place of a field of its own.
+        raise ValueError("it has an element that the feed parser fails on") from error
+
+
+def _entries(text: str, url: str) -> FetchResult | None:
     # Never bytes or text, which feedparser would open if they named a file or a URL.
     feed = feedparser.parse(
         io.BytesIO(text.encode(errors="replace")),
@@ -59,7 +67,7 @@ def feed_page(text: str, url: str) -> FetchResult | None:
 
 
 def _check_limits(text: str) -> None:
-    if re.search(r"<!ENTITY\s", text) and "<!DOCTYPE" in re.split(r"<\w", text, maxsplit=1)[0]:
+    if "<!ENTITY" in text[:HEAD_CHARS]:
         raise LimitError("it declares entities, which can multiply")
     if len(_ENTRY.findall(text)) > _MAX_ENTRIES:
         raise LimitError(f"it has over {_MAX_ENTRIES:,} entries")
@@ -96,7 +104,7 @@ def _write(document: Document, entry: Any, level: int, url: str) -> None:
     texts = [fragment_markdown(_html(each), base)[0] for each in details if each]
     for index, text in enumerate(texts):
         # A summary is often only the opening of the content.
-        if not any(text.rstrip(".…\\[] ") in later for later in texts[index + 1 :]):
+        if not any(text.rstrip(".…\\[] ") in later for later in texts[index + 1 : index + 2]):
             document.add(under_heading(text, level + (level == 1)))
 
 

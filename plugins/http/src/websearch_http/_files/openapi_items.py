@@ -49,7 +49,8 @@ class Item:
 
     def lines(self, indent: str = "") -> Iterator[str]:
         facts = "; ".join(self.facts)
-        head = f"{self.label} ({facts})" if self.label and facts else self.label or facts
+        facts = f"({facts})" if facts and (self.label or self.texts) else facts
+        head = f"{self.label} {facts}".strip()
         text = "\n".join(under_heading(each, 6) for each in self.texts).split("\n")
         if head and text[0].startswith(("#", "```", "~~~", "|", "- ", "* ", ">")):
             text.insert(0, "")

@@ -7,10 +7,8 @@ from attrs import evolve
 
 from websearch import FetchRequest, FetchResult, WebError
 from websearch_http._fetch import kinds
-from websearch_http._files.data import LimitError, check_json, from_json, from_yaml
-from websearch_http._files.openapi import description_page, is_description
+from websearch_http._files.data import HEAD_CHARS, LimitError, check_json, from_json, from_yaml
 
-_HEAD_CHARS = 10_000
 _JSON_START = re.compile(r"\s*+[\[{]")
 _JSON_VERSION = re.compile(r'"(?:openapi|swagger)"\s*+:\s*+"?[23]')
 _YAML_VERSION = re.compile(r"""^["']?(?:openapi|swagger)["']?[ ]*+:[ ]*+["']?[23]""", re.MULTILINE)
@@ -49,16 +47,16 @@ def read_file(plain: FetchResult, request: FetchRequest) -> FetchResult:
 
 def _written_out(plain: FetchResult, fragment: str, *, is_json: bool) -> FetchResult | None:
     text, url = plain.content, plain.url.partition("#")[0]
-    if _FEED.match(text, 0, _HEAD_CHARS):
+    if _FEED.match(head := text[:HEAD_CHARS]):
         from websearch_http._files.feeds import feed_page  # feedparser is slow to import
 
         return feed_page(text, url)
     if is_json and _JSON_VERSION.search(text):
         data = from_json(text)
-    elif kinds.begins_as_api(text[:_HEAD_CHARS].encode(errors="replace")) and _YAML_VERSION.search(
-        text
-    ):
+    elif kinds.begins_as_api(head.encode(errors="replace")) and _YAML_VERSION.search(text):
         data = from_yaml(text)
     else:
         return None
+    from websearch_http._files.openapi import description_page, is_description
+
     return description_page(data, url, fragment, len(text)) if is_description(data) else None
