@@ -26,6 +26,7 @@ BENCHMARKS = (
     "load",
     "browser",
     "crawl",
+    "index",
 )
 PARALLEL = ["-n", "auto", "--dist", "loadfile"]
 

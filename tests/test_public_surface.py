@@ -13,7 +13,7 @@ import attrs
 import pytest
 
 import websearch
-from websearch import _hookspecs, _protocols, serving, testing, tools
+from websearch import _hookspecs, _protocols, serving, testing, text, tools
 from websearch._cli.console import Console
 from websearch._cli.main import _parser
 from websearch._plugins.discovery import _GROUPS
@@ -25,7 +25,7 @@ PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("plugins/*/READ
 DOCS = "\n".join(page.read_text(encoding="utf-8") for page in PAGES if page.parent.name != "otel")
 EXPORTS = {
     name: getattr(module, name)
-    for module in (websearch, serving, testing, tools)
+    for module in (websearch, serving, testing, text, tools)
     for name in module.__all__
 }
 # What the docs mean by the word before a dot.

@@ -39,7 +39,7 @@ def test_the_import_contracts_cover_every_plugin():
 
 
 def test_the_core_names_no_provider():
-    ordinary = "browser crawl http mcp parallel semantic server state ui you".split()
+    ordinary = "browser crawl http index mcp parallel semantic server state ui you".split()
     names = {folder.name for folder in PLUGINS}.difference(ordinary)
     for file in ROOT.glob("core/src/**/*.py"):
         assert not names & set(re.findall(r"\w+", file.read_text(encoding="utf-8").lower())), file

@@ -28,7 +28,7 @@ from websearch._selection.rules import Selection
 from websearch._selection.statuses import ProviderStatus
 from websearch._settings.fields import Setting, setting
 from websearch._settings.schema import Config
-from websearch._urls import page_identity, without_section, without_tracking
+from websearch._urls import is_within, page_identity, without_section, without_tracking
 from websearch._values import (
     Attempt,
     FetchRequest,
@@ -86,6 +86,7 @@ __all__ = [
     "country_code",
     "fetch",
     "hookimpl",
+    "is_within",
     "language_tag",
     "page_identity",
     "search",

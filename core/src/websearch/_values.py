@@ -13,6 +13,7 @@ TimeRange = Literal["day", "week", "month", "year"]
 SafeSearch = Literal["off", "moderate", "strict"]
 Match = Literal["strong", "weak", "none"]
 Verbatim = Literal["text", "code", "json"]
+Spans = tuple[tuple[int, int, float], ...]
 OnRedirect = Callable[[str, int], object]
 Strategy = Literal["first", "failover", "merge"]
 Rule = Literal["call", "temporary", "loaded", "claim", "order", "environment", "default", "only"]
@@ -142,7 +143,10 @@ class Source:
 
     `read` fills `passages`, and `content` with the same written out. A provider that has the
     page's text already puts it in `content`, which spares the download. `fetched_at` is when the
-    page that was read was downloaded. The fields after it are as in `FetchResult`.
+    page that was read was downloaded. The next three are as in `FetchResult`.
+
+    A `local` provider may give the whole `page` in place of `content`, and in `spans` the start,
+    end and score (up to 1) of each place where it found the query. `read` then looks only there.
     """
 
     url: str
@@ -157,6 +161,8 @@ class Source:
     match: Match | None = None
     missing_words: tuple[str, ...] = ()
     outline: tuple[OutlineEntry, ...] = ()
+    page: "FetchResult | None" = field(default=None, repr=False, metadata=NOT_IN_JSON)
+    spans: Spans = field(default=(), repr=False, metadata=NOT_IN_JSON)
 
 
 @frozen(kw_only=True)

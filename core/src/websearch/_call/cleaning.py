@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from typing import get_args
 
 from attrs import evolve
 
@@ -13,7 +14,15 @@ from websearch._messages import if_changed
 from websearch._secrets import hide
 from websearch._text import encodable, one_line, printable, shortened, without_markup
 from websearch._urls import is_within, page_identity, safer_url, usable_url
-from websearch._values import FetchRequest, FetchResult, Link, SearchRequest, SearchResult, Source
+from websearch._values import (
+    FetchRequest,
+    FetchResult,
+    Link,
+    Match,
+    SearchRequest,
+    SearchResult,
+    Source,
+)
 
 MAX_TITLE_CHARS = 1000
 MAX_SNIPPET_CHARS = 8000
@@ -80,6 +89,13 @@ def clean_search(
                 providers=(provider,),
                 score=_finite(source.score),
                 fetched_at=source.fetched_at and _fetched_at(source.fetched_at),
+                match=source.match if source.match in get_args(Match) else None,
+                missing_words=tuple(_warnings(source.missing_words, secrets))
+                if source.match
+                else (),
+                page=source.page
+                and clean_page(source.page, FetchRequest(url=url), provider, secrets),
+                spans=source.spans,
             )
             for url, source in wanted[: request.max_results]
         ],
@@ -87,6 +103,7 @@ def clean_search(
         truncated=bool(result.truncated) or len(wanted) > request.max_results,
         provider=provider,
         warnings=warnings,
+        cached=bool(result.cached),
         fetched_at=_fetched_at(result.fetched_at),
     )
 
@@ -159,6 +176,7 @@ def clean_page(
             if 0 <= offset < len(content) and fragment.isprintable()
         ],
         fetched_at=_fetched_at(result.fetched_at),
+        cached=bool(result.cached),
         freshness=result.freshness,
         # JSON that was cut, or had a key taken out, may be JSON no more.
         verbatim=result.verbatim if content == result.content else result.verbatim and "text",

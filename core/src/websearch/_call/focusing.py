@@ -18,7 +18,7 @@ from websearch._passages.stopping import until_abandoned
 from websearch._queues import CALLER, WorkQueue
 from websearch._selection.availability import not_ready, why_broken
 from websearch._settings.tables import shown, suggestion
-from websearch._values import FetchResult
+from websearch._values import FetchResult, Source
 
 if TYPE_CHECKING:
     from websearch._passages.candidates import Candidates
@@ -42,7 +42,8 @@ _FALLBACK_SECONDS = 0.5
 class Focusing:
     """One question, and the `warnings` that answering it gave.
 
-    With `keep`, long pages stay parsed for the next question.
+    With `keep`, long pages stay parsed for the next question. `found` has, by their numbers, the
+    pages in which a search has marked where it found the question.
     """
 
     snapshot: Snapshot
@@ -50,6 +51,7 @@ class Focusing:
     max_chars: int
     deadline: float
     keep: bool = True
+    found: dict[int, Source] = field(factory=dict)
     warnings: list[str] = field(factory=list)
 
     async def look_up(self, page: FetchResult, wanted: Wanted) -> FetchResult:
@@ -110,8 +112,10 @@ class Focusing:
     def _candidates(self, pages: Sequence[FetchResult], offset: int) -> "Candidates":
         from websearch._passages.candidates import Candidates
 
-        parsed = self._parses(pages).pages(pages, self.max_chars, offset)
-        return Candidates(parsed, self.question, self.max_chars)
+        fit = _size(pages) <= self.max_chars
+        within = {} if fit else {number: source.spans for number, source in self.found.items()}
+        parsed = self._parses(pages).pages(pages, self.max_chars, offset, within)
+        return Candidates(parsed, self.question, self.max_chars, self.found)
 
     def _parses(self, pages: Sequence[FetchResult]) -> "Parses":
         from websearch._passages.parses import Parses

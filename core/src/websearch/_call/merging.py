@@ -37,6 +37,7 @@ def _distinct(sources: Iterable[Source]) -> dict[str, Source]:
     for source in sources:
         page = page_identity(source.url, ignore_slash=True)
         first = pages.get(page, source)
+        better = source if source.match == "strong" != first.match else first
         pages[page] = evolve(
             first,
             url=safer_url(first.url, source.url),
@@ -45,6 +46,10 @@ def _distinct(sources: Iterable[Source]) -> dict[str, Source]:
             published_at=first.published_at or source.published_at,
             content=first.content or source.content,
             fetched_at=first.fetched_at if first.content else source.fetched_at,
+            match=better.match,
+            missing_words=better.missing_words,
+            page=first.page or source.page,
+            spans=tuple(dict.fromkeys(first.spans + source.spans)),
             providers=tuple(dict.fromkeys(first.providers + source.providers)),
         )
     return pages

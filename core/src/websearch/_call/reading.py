@@ -26,12 +26,13 @@ async def read_sources(
         if isinstance(outcome, FetchResult):
             pages[index] = outcome
             warnings += (f"{top[index].url}: {warning}" for warning in outcome.warnings)
-        elif isinstance(fetching, WebError) and not any(each.content for each in top):
+        elif isinstance(fetching, WebError) and not any(each.content or each.page for each in top):
             warnings.append(_none_read(outcome))
         else:
             note = "{url} could not be read: {reason}"
             warnings.append(Message("read.failed", note, url=top[index].url, reason=outcome))
-    sources = [evolve(source, content=None) for source in result.sources]
+    sources = [without_page(source) for source in result.sources]
+    focusing.found = {number: top[at] for number, at in enumerate(pages) if top[at].spans}
     try:
         cut = await focusing.best(list(pages.values()), never_empty=True)
     except WebError as error:
@@ -39,14 +40,20 @@ async def read_sources(
     else:
         for index, page in zip(pages, cut, strict=True):
             sources[index] = evolve(
-                top[index],
+                sources[index],
                 published_at=top[index].published_at or page.published_at,
                 **{name: getattr(page, name) for name in _OF_THE_PAGE},
             )
             if isinstance(fetching, Job):
-                request = FetchRequest(url=top[index].url)
+                request = FetchRequest(url=(top[index].page or top[index]).url)
                 await remember(fetching, copies, request, pages[index], page)
     return evolve(result, sources=sources, warnings=[*warnings, *focusing.warnings])
+
+
+def without_page(source: Source) -> Source:
+    """What a provider gave for reading is not for the caller."""
+    is_bare = not (source.content or source.page or source.spans)
+    return source if is_bare else evolve(source, content=None, page=None, spans=())
 
 
 def _none_read(error: WebError) -> Message:
@@ -56,6 +63,8 @@ def _none_read(error: WebError) -> Message:
 async def _page(
     fetching: Job | WebError, source: Source, found: SearchResult, focus: str
 ) -> FetchResult:
+    if source.page:
+        return source.page
     if source.content:
         return FetchResult(
             url=source.url,

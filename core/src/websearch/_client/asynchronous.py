@@ -17,7 +17,7 @@ from websearch._call.fetch import fetch, wanted_part
 from websearch._call.focusing import Focusing
 from websearch._call.job import Job
 from websearch._call.ranking import rank
-from websearch._call.reading import read_sources
+from websearch._call.reading import read_sources, without_page
 from websearch._call.search import search
 from websearch._client.controls import Controls
 from websearch._client.entering import Entry, enter
@@ -138,12 +138,14 @@ class AsyncClient(Controls):
                 focusing = Focusing(
                     call.snapshot, focus or "; ".join(queries), budget, job.deadline
                 )
+                if focus:  # the provider's spans are where it found the queries
+                    result = evolve(result, sources=[evolve(s, spans=()) for s in result.sources])
                 fetching = _fetch_job(call, job)
                 result = await read_sources(
                     fetching, call.state.copies, focusing, result, first.read
                 )
-            elif any(source.content for source in result.sources):
-                result = evolve(result, sources=[evolve(s, content=None) for s in result.sources])
+            else:
+                result = evolve(result, sources=map(without_page, result.sources))
             return call.finish(result)
 
     async def fetch(

@@ -7,12 +7,12 @@ from attrs import evolve
 from websearch._messages import Message
 from websearch._passages.choosing import choose
 from websearch._passages.excerpt import bare_passage, sections, written
-from websearch._passages.matching import judge
+from websearch._passages.matching import judge, verdict_of
 from websearch._passages.outline import short_outline
 from websearch._passages.ranking import lexical_scores
 from websearch._passages.shares import named_units
 from websearch._passages.units import Page, Unit
-from websearch._values import FetchResult
+from websearch._values import FetchResult, Source
 
 # Weaker matches than this share of the best would only fill the budget.
 _WEAKEST = 0.2
@@ -31,14 +31,25 @@ _NONE_OF_SEVERAL = Message("read.no-match", f"Nothing on the pages matches. {_NO
 
 
 class Candidates:
-    """The pages' units, ranked by their words. A ranker may rescore them."""
+    """The pages' units, ranked by their words. A ranker may rescore them.
 
-    def __init__(self, pages: Sequence[Page], question: str, budget: int) -> None:
+    `found` has what a search has already found out about some of the pages, by their numbers.
+    """
+
+    def __init__(
+        self, pages: Sequence[Page], question: str, budget: int, found: Mapping[int, Source]
+    ) -> None:
         self._pages, self._question, self._budget = pages, question, budget
-        self._verdicts = {page: judge(page, question) for page in pages}
+        self._verdicts = {
+            page: verdict_of(found[number]) if number in found else judge(page, question)
+            for number, page in enumerate(pages)
+        }
         units = [unit for page in pages for unit in page.units]
         scores = zip(units, lexical_scores(pages, question), strict=True)
-        self._scores = {unit: score if self._may_match(unit.page) else 0 for unit, score in scores}
+        self._scores = {
+            unit: score * unit.page.weights.get(unit, 1) if self._may_match(unit.page) else 0
+            for unit, score in scores
+        }
         # Where nothing matches, the pages' openings take turns.
         self._ranked = sorted(units, key=lambda unit: (-self._scores[unit], unit.index))
         self.matched = any(self._scores.values())
@@ -124,7 +135,7 @@ class Candidates:
         for page in self._pages:
             result = self._judged(page)
             content, passages = excerpts.get(page, ("", []))
-            is_cut = len(chosen.get(page, ())) < len(page.units)
+            is_cut = len(chosen.get(page, ())) < len(page.all_units if page.weights else page.units)
             match = result.match
             if any(passage.score for passage in passages):
                 # A ranker, or the pieces that two languages share, may find what no word did.

@@ -163,6 +163,15 @@ class Layout:
         part = self.result.url.partition("#")[2]
         return self.link((part if part.startswith("/") else "") + pointer_to(keys))
 
+    def link_to(self, block: Block, start: int, end: int) -> str:
+        """To a part of a block: its keys in JSON, its PDF page, or the term or heading above it."""
+        if self.result.verbatim == "json":
+            return self.link_to_keys(each.name or "" for each in block.headings)
+        chain = (block, *reversed(block.leads), *reversed(block.headings))
+        owners = sorted(chain, key=lambda owner: owner.kind != "term")
+        anchors = filter(None, (self.anchor(owner, end) for owner in owners))
+        return self.link(self.pdf_page(start) or next(anchors, None))
+
     def link(self, fragment: str | None) -> str:
         url = self.result.url
         # In a single-page site the fragment is the route, and another would lead elsewhere.

@@ -20,7 +20,7 @@ from websearch._passages.words import (
     language_of,
     normal,
 )
-from websearch._values import Match
+from websearch._values import Match, Source
 
 _STRONG = 0.45
 _NEAR_UNITS = 2
@@ -76,6 +76,17 @@ def judge(page: Page, question: str) -> Verdict:
         nearness=1 if is_rough else min(evidence / _STRONG, 1),
         is_foreign=_is_foreign(page, question),
         lacks_identifier=bool(absent),
+    )
+
+
+def verdict_of(source: Source) -> Verdict:
+    """Of a provider that has compared the page with all others of its site."""
+    return Verdict(
+        match=source.match or "weak",
+        missing_words=source.missing_words,
+        nearness=_STRONG if source.missing_words else 1,
+        is_foreign=False,
+        lacks_identifier=any(map(names_in, source.missing_words)),
     )
 
 

@@ -1,6 +1,7 @@
 """The identifiers and symbols of a question, which count only as written: `work_mem`, `->>`."""
 
 import re
+from collections.abc import Iterator
 
 from attrs import field, frozen
 
@@ -50,22 +51,27 @@ class Name:
 
 
 def names_in(question: str) -> list[Name]:
-    names = []
-    for found in _TOKEN.finditer(question):
+    return [_name(text) for text in list(dict.fromkeys(identifiers(question)))[:_MAX_NAMES]]
+
+
+def identifiers(text: str) -> Iterator[str]:
+    """The identifiers, flags, versions and symbols in a text, as they are written."""
+    for found in _TOKEN.finditer(text):
         if word := found["word"]:
             if found["call"] or _IS_IDENTIFIER.search(word):
-                names.append(_identifier(re.sub(r"^v(?=\d)", "", word)))
+                yield re.sub(r"^v(?=\d)", "", word)
             continue
-        symbol, after = found["symbol"], question[found.end() :]
-        if not after and found.start():
+        symbol = found["symbol"]
+        if found.end() == len(text) and found.start():
             symbol = symbol.removesuffix("?")
-        is_meant = _SAYS_SYMBOL.match(after) or symbol == question
+        is_meant = _SAYS_SYMBOL.match(text, found.end()) or symbol == text
         if symbol and (is_meant or not _PUNCTUATION.fullmatch(symbol)):
-            names.append(Name(symbol, _alone(symbol, _SYMBOL, _SYMBOL)))
-    return list(dict.fromkeys(names))[:_MAX_NAMES]
+            yield symbol
 
 
-def _identifier(text: str) -> Name:
+def _name(text: str) -> Name:
+    if not re.search(r"\w", text):
+        return Name(text, _alone(text, _SYMBOL, _SYMBOL))
     if text[0].isdigit():  # `3.35` is in `v3.35.2`, and not in `1.3.35`
         return Name(text, _alone(text, r"[\d.]", r"\d"))
     edge = r"[\w-]" if text[0] == "-" else r"\w"

@@ -3,7 +3,7 @@
 import sys
 import threading
 from collections import Counter
-from collections.abc import Callable, Hashable, MutableMapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, MutableMapping, Sequence
 from typing import Any, TypeVar, cast
 
 from attrs import evolve, fields_dict, frozen
@@ -12,7 +12,7 @@ from cachetools import TTLCache
 from websearch._passages.layout import Layout
 from websearch._passages.stopping import stop_if_abandoned
 from websearch._passages.units import FULL_BUDGET, Page
-from websearch._values import FetchResult
+from websearch._values import FetchResult, Spans
 
 L = TypeVar("L", bound=Layout)
 _MAX_BYTES = 32_000_000
@@ -49,9 +49,20 @@ class Parses:
     def layout(self, page: FetchResult) -> Layout:
         return self._parsed(page, None, Layout)
 
-    def pages(self, pages: Sequence[FetchResult], budget: int, offset: int = 0) -> list[Page]:
+    def pages(
+        self,
+        pages: Sequence[FetchResult],
+        budget: int,
+        offset: int = 0,
+        within: Mapping[int, Spans] | None = None,
+    ) -> list[Page]:
         parsed, seen = [], Counter[str]()
-        for page in pages:
+        for number, page in enumerate(pages):
+            if spans := within and within.get(
+                number
+            ):  # they are of one question, so it is not kept
+                parsed.append(Page(evolve(page, **_OF_THE_COPY), budget, offset, spans))
+                continue
             seen[page.content] += 1  # a page that is given twice must be two objects
             way = min(budget, FULL_BUDGET), offset, seen[page.content]
             parsed.append(self._parsed(page, way, lambda bare: Page(bare, budget, offset)))

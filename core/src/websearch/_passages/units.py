@@ -19,7 +19,7 @@ from websearch._passages.markup import (
 from websearch._passages.sentences import spans
 from websearch._passages.stopping import stop_if_abandoned
 from websearch._passages.words import normal
-from websearch._values import FetchResult
+from websearch._values import FetchResult, Spans
 
 _MIN_CHARS = 30
 _MAX_CHARS = 400
@@ -89,20 +89,27 @@ class Unit:
 class Page(Layout):  # type: ignore[override]
     """A page parsed for any question. `units` are those of `all_units` from `offset` on.
 
-    Each is within half of `budget`.
+    Each is within half of `budget`. With `within`, they are only those in these spans, and
+    `weights` has the score of each one's span. The other blocks are then left unread.
     """
 
     all_units: list[Unit]
     units: list[Unit]
     top_heading: Block | None
     subject: str
+    weights: dict[Unit, float]
     _urls: dict[Unit, str]
 
-    def __init__(self, page: FetchResult, budget: int, offset: int = 0) -> None:
+    def __init__(self, page: FetchResult, budget: int, offset: int = 0, within: Spans = ()) -> None:
         super().__init__(page)
         self._urls = {}
-        self.all_units = list(self._cut(budget, offset))
+        self.all_units = list(self._cut(budget, offset, within))
         self.units = [unit for unit in self.all_units if unit.start >= offset]
+        self.weights = {}
+        for start, end, weight in sorted(within, key=lambda span: span[2]):
+            self.weights |= dict.fromkeys(self._units_between(start, end), weight)
+        if within:
+            self.units = sorted(self.weights, key=lambda unit: unit.index)
         first = next((u.block.headings[0] for u in self.all_units[:30] if u.block.headings), None)
         self.top_heading = first if first and first.level == 1 and self.is_prose else None
         self.subject = normal(
@@ -135,13 +142,23 @@ class Page(Layout):  # type: ignore[override]
         return {each for pair in pairwise(entries) if linked.issuperset(pair) for each in pair}
 
     def units_under(self, heading: Block) -> list[Unit]:
-        first, last = (
-            bisect_left(self.units, at, key=lambda unit: unit.start)
-            for at in (heading.start, self.ends[heading])
-        )
+        return self._units_between(heading.start, self.ends[heading])
+
+    def _units_between(self, *bounds: int) -> list[Unit]:
+        first, last = (bisect_left(self.units, at, key=lambda unit: unit.start) for at in bounds)
         return self.units[first:last]
 
-    def _cut(self, budget: int, offset: int) -> Iterator[Unit]:
+    def _blocks_to_read(self, within: Spans) -> set[Block]:
+        blocks = set[Block]()
+        for start, end, _ in within:
+            first = bisect_left(self.blocks, start + 1, key=lambda block: block.end)
+            last = bisect_left(self.blocks, end, key=lambda block: block.start)
+            blocks.update(
+                each for block in self.blocks[first:last] for each in (block, *block.leads)
+            )
+        return blocks
+
+    def _cut(self, budget: int, offset: int, within: Spans) -> Iterator[Unit]:
         floor = len(self.text) // _MAX_UNITS
         longest = max(min(_MAX_CHARS, budget // 2), 2 * floor, 20)
         shortest = max(min(_MIN_CHARS, longest // 2), floor)
@@ -150,9 +167,14 @@ class Page(Layout):  # type: ignore[override]
         ]
         breaks = sorted({offset, *pdf_pages} - {0})
         leading: dict[Block, Unit] = {}
-        index = 0
+        index, wanted = 0, self._blocks_to_read(within)
         for block in self.blocks:
             stop_if_abandoned()
+            if within and block not in wanted:  # an empty unit, so that the gap is still marked
+                leading[block] = Unit(self, index, block, block.start, block.end, "", " ", ())
+                index += 1
+                yield leading[block]
+                continue
             leads = tuple(map(leading.__getitem__, _needed(block.leads))) if block.leads else ()
             parts = spans(self.text, block, shortest, longest)
             for start, end in _broken_at(breaks, parts) if breaks else parts:
@@ -177,14 +199,8 @@ class Page(Layout):  # type: ignore[override]
         return without_padding(text) if block.kind in ("row", "header") else without_leaders(text)
 
     def url(self, unit: Unit) -> str:
-        """With the fragment of the unit's PDF page, or of the term or heading that it is under."""
-        if unit not in self._urls and self.result.verbatim == "json":
-            self._urls[unit] = self.link_to_keys(each.name or "" for each in unit.block.headings)
-        elif unit not in self._urls:
-            chain = (unit.block, *reversed(unit.block.leads), *reversed(unit.block.headings))
-            owners = sorted(chain, key=lambda owner: owner.kind != "term")
-            anchors = filter(None, (self.anchor(owner, unit.end) for owner in owners))
-            self._urls[unit] = self.link(self.pdf_page(unit.start) or next(anchors, None))
+        if unit not in self._urls:
+            self._urls[unit] = self.link_to(unit.block, unit.start, unit.end)
         return self._urls[unit]
 
 

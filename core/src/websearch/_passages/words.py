@@ -68,6 +68,14 @@ def normal(text: str) -> str:
     return f" {_PUNCTUATION.sub(' ', unicodedata.normalize('NFC', text)).strip()} "
 
 
+def words(text: str) -> str:
+    """Lower-case words without accents. In a script without spaces, each character is one."""
+    text = normal(text)
+    return (
+        text.strip() if text.isascii() else " ".join(_WITHOUT_SPACES.sub(r" \g<0> ", text).split())
+    )
+
+
 def question_words(question: str) -> list[tuple[str, bool]]:
     """Each with whether it stands between spaces. A script without spaces gives pieces."""
     words: list[tuple[str, bool]] = []

@@ -1,57 +1,24 @@
 """`websearch map` and `websearch crawl`."""
 
-import asyncio
-import contextlib
-import gc
 import json
-import platform
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from attrs import evolve
 
 from websearch import Command, to_json
 from websearch_crawl._crawl import CHUNK_CHARS, CRAWL_PAGES, FOCUS_CHARS, crawl
 from websearch_crawl._map import MAP_PAGES, map_site
-from websearch_crawl._options import CONCURRENCY, DELAY
-from websearch_crawl._run import Run
-from websearch_crawl._terminal import Terminal
 from websearch_crawl._values import MapEntry, Page
+from websearch_crawl.commands import Terminal, add_options, follow, options_of
 
-T = TypeVar("T")
-_SHARED = "max_pages depth include exclude provider concurrency delay respect_robots cache".split()
 _OF_CRAWL = "focus max_chars chunks out refresh prune".split()
-_M_ARENA_MAX = -8
 
 
 def _add_shared(parser: ArgumentParser, pages: int) -> None:
     option = parser.add_argument
-    globs: dict[str, Any] = {"metavar": "GLOB", "action": "append", "default": []}
     option("url", metavar="URL", help="the start page; only its host and folder are covered")
-    option("--max-pages", metavar="N", type=int, help=f"default {pages}")
-    option("--depth", metavar="N", type=int, help="at most this many links from the start page")
-    option(
-        "--include", **globs, help='only these, such as "api/*" or, outside the folder, "/faq/*"'
-    )
-    option("--exclude", **globs, help="not these")
-    option("--provider", metavar="ID", help="the fetch provider; one that bills must be named")
-    option(
-        "--concurrency",
-        metavar="N",
-        type=int,
-        default=CONCURRENCY,
-        help=f"requests at a time, default {CONCURRENCY}",
-    )
-    option(
-        "--delay",
-        metavar="SECONDS",
-        type=float,
-        default=DELAY,
-        help=f"between the starts of requests, default {DELAY}",
-    )
-    option("--ignore-robots", dest="respect_robots", action="store_false", help="for your own site")
-    option("--no-cache", dest="cache", action="store_false", help="read every page afresh")
+    add_options(parser, pages)
     option("--json", action="store_true", help="print one line of JSON for each page")
 
 
@@ -71,25 +38,17 @@ def _add_crawl(parser: ArgumentParser) -> None:
     )
 
 
-def _shared(args: Namespace) -> dict[str, Any]:
-    return {name: getattr(args, name) for name in _SHARED}
-
-
 def _map(args: Namespace) -> int:
     def show(entry: MapEntry, terminal: Terminal) -> None:
         terminal.result(json.dumps(to_json(entry)) if args.json else entry.url)
 
-    return _print_all(
-        map_site(args.url, **_shared(args)), show, args.max_pages or MAP_PAGES, "Listed"
-    )
+    terminal = Terminal(args.max_pages or MAP_PAGES, verb="Listed")
+    return follow(map_site(args.url, **options_of(args)), terminal, show)
 
 
 def _crawl(args: Namespace) -> int:
     def show(page: Page, terminal: Terminal) -> None:
-        if page.error and page.change != "gone":
-            terminal.note(f"error: {page.url}: {page.error} [{page.error.code}]")
-        for warning in page.result.warnings if page.result else ():
-            terminal.warn(warning, page.url)
+        terminal.problems(page)
         if args.chunks:
             for row in _as_chunks(page):
                 terminal.result(json.dumps(row))
@@ -103,7 +62,8 @@ def _crawl(args: Namespace) -> int:
     refreshes = args.refresh or args.prune
     own = {name: getattr(args, name) for name in _OF_CRAWL}
     limit = args.max_pages or (None if refreshes else CRAWL_PAGES)
-    return _print_all(crawl(args.url, **own, **_shared(args)), show, limit, "Read", refreshes)
+    run = crawl(args.url, **own, **options_of(args))
+    return follow(run, Terminal(limit, refreshes=refreshes), show)
 
 
 def _as_json(page: Page) -> dict[str, Any]:
@@ -137,44 +97,6 @@ def _as_text(page: Page) -> str:
     if result.match and result.truncated:
         after += [f"Section {entry.url} {entry.text}" for entry in result.outline]
     return "\n".join([*lines, result.content.rstrip(), "", *after, *([""] if after else [])])
-
-
-def _print_all(
-    run: Run[T],
-    show: Callable[[T, Terminal], None],
-    limit: int | None,
-    verb: str,
-    refreshes: bool = False,
-) -> int:
-    async def go_through(terminal: Terminal) -> None:
-        watching = asyncio.create_task(terminal.watch(lambda: run.summary))
-        try:
-            async with contextlib.aclosing(run):
-                async for item in run:
-                    show(item, terminal)
-        finally:
-            watching.cancel()
-
-    _tune_memory()
-    with contextlib.closing(Terminal(limit, refreshes=refreshes)) as terminal:
-        try:
-            asyncio.run(go_through(terminal))
-        except KeyboardInterrupt:
-            terminal.summarise(run.summary, f"Interrupted. {verb}")
-            raise
-        terminal.summarise(run.summary, verb)
-    return int(run.summary.stopped is not None or not run.summary.pages)
-
-
-def _tune_memory() -> None:
-    """Only for the commands, which have the process to themselves."""
-    # A page's thousands of links would each count towards the next search for cycles.
-    gc.set_threshold(10_000)
-    # glibc gives each thread a heap, which stays as large as its largest page needed.
-    if platform.libc_ver()[0] == "glibc":
-        import ctypes
-
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 COMMANDS = [

@@ -14,7 +14,7 @@ from websearch_crawl._values import Page, Source
 _FORMAT = 2
 _OPENING = f'{{"version": {_FORMAT}, "url": '
 _PLAIN = """url title status_code format truncated provider warnings anchors published_at
-    noindex nofollow canonical_url needs_javascript""".split()
+    noindex nofollow canonical_url needs_javascript verbatim""".split()
 _DAMAGED = (ValueError, TypeError, KeyError, AttributeError, RecursionError)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, NoReturn, TextIO, get_args
 
-from websearch_crawl._values import Change, Reason, Summary
+from websearch_crawl._values import Change, Page, Reason, Summary
 
 if TYPE_CHECKING:
     from tqdm import tqdm
@@ -33,8 +33,19 @@ _REASONS: dict[Reason, str] = {
 
 
 class Terminal:
-    def __init__(self, limit: int | None, *, refreshes: bool) -> None:
-        self._refreshes = refreshes
+    """`limit` is the end of the bar. The other arguments word the summary."""
+
+    def __init__(
+        self,
+        limit: int | None,
+        *,
+        refreshes: bool = False,
+        verb: str = "Read",
+        store: str = "the folder",
+        to_update: str = "add --refresh",
+    ) -> None:
+        self._refreshes, self._verb = refreshes, verb
+        self._store, self._to_update = store, to_update
         self._warned: set[str] = set()
         self._bar: tqdm[NoReturn] | None = None
         if sys.stderr.isatty():
@@ -64,16 +75,23 @@ class Terminal:
             self._warned.add(warning)
             self.note(f"warning: {url}: {warning}" if url else f"warning: {warning}")
 
-    def summarise(self, summary: Summary, verb: str) -> None:
+    def problems(self, page: Page) -> None:
+        """Its error, or its warnings."""
+        if page.error and page.change != "gone":
+            self.note(f"error: {page.url}: {page.error} [{page.error.code}]")
+        for warning in page.result.warnings if page.result else ():
+            self.warn(warning, page.url)
+
+    def summarise(self, summary: Summary, opening: str = "") -> None:
         self.close()
         for warning in summary.warnings:
             self.warn(warning)
         pages = f"{summary.pages:,} page{'' if summary.pages == 1 else 's'}"
-        said = [f"{verb} {pages}."]
+        said = [f"{opening}{self._verb} {pages}."]
         if summary.reused and summary.oldest and summary.newest:
             ages = " to ".join(dict.fromkeys(map(_age, (summary.newest, summary.oldest))))
-            said.append(f"{summary.reused:,} came from the folder, downloaded {ages} ago.")
-            said.append("To update those, add --refresh.")
+            said.append(f"{summary.reused:,} came from {self._store}, downloaded {ages} ago.")
+            said.append(f"To update those, {self._to_update}.")
         if self._refreshes or summary.changed or summary.unchanged:
             counts = (f"{getattr(summary, change):,} {change}" for change in get_args(Change))
             said.append(f"{', '.join(counts)}.")

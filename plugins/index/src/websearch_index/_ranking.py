@@ -1,0 +1,117 @@
+"""Finding the sections of one site that match a query's terms, and ranking their pages."""
+
+import math
+import re
+import sqlite3
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from attrs import define, field
+
+from websearch_index._sections import Kind
+from websearch_index._words import Term
+
+# Of a word in the title, the outer headings, the nearest heading and the text.
+_COLUMNS = "1, 2, 4, 1"
+_KINDS: dict[Kind, float] = {"prose": 1, "code": 0.8, "notes": 0.5, "listing": 0.4, "links": 0.3}
+_ASKS_FOR_NOTES = re.compile(
+    r"(?i)\b(?:release[sd]?|change ?log|new in|(?:added|changed|removed|fixed) in|what.s new"
+    r"|(?:what|which) version)\b"
+)
+_SECTIONS = 200
+_SECTIONS_OF_A_PAGE = 4
+_EACH_FURTHER_SECTION = 0.35
+_LEAST_RARITY = 1e-6
+
+
+class Hit(NamedTuple):
+    """A section. `terms` has a bit for each term that it holds."""
+
+    id: int
+    start: int
+    end: int
+    score: float
+    terms: int
+
+
+@define
+class Found:
+    """A page of a site, with its sections, best first."""
+
+    page: int
+    hits: list[Hit] = field(factory=list)
+
+    @property
+    def score(self) -> float:
+        best = self.hits[:_SECTIONS_OF_A_PAGE]
+        return sum(hit.score * _EACH_FURTHER_SECTION**rank for rank, hit in enumerate(best))
+
+
+class SiteSearch:
+    """`counts` says for each term how many of the site's `total` sections hold it."""
+
+    def __init__(self, database: sqlite3.Connection, terms: list[Term]) -> None:
+        self.database = database
+        (self.total,) = database.execute("SELECT count(*) FROM sections").fetchone()
+        count = "SELECT count(*) FROM words WHERE words MATCH ?"
+        self.counts = {term: database.execute(count, [term.match]).fetchone()[0] for term in terms}
+
+    def pages(
+        self,
+        query: str,
+        weights: Mapping[Term, float],
+        is_wanted: Callable[[str], bool],
+        count: int,
+    ) -> list[Found]:
+        """At least `count` of them, if there are as many. Bits are in the order of `weights`."""
+        pages: dict[int, Found | None] = {}
+        wanted: list[Found] = []
+        taken = 0
+        for page, *section in self._sections(query, weights):
+            if page not in pages:
+                (address,) = self._one("SELECT address FROM pages WHERE id = ?", page)
+                pages[page] = Found(page) if is_wanted(address) else None
+                wanted += filter(None, [pages[page]])
+            if found := pages[page]:
+                found.hits.append(Hit(*section))
+                if (taken := taken + 1) >= _SECTIONS and len(wanted) >= count:
+                    break
+        return wanted
+
+    def has(self, page: int, term: Term) -> bool:
+        ids = self._one("SELECT min(id), max(id) FROM sections WHERE page = ?", page)
+        within = "SELECT EXISTS (SELECT 1 FROM words WHERE words MATCH ? AND rowid BETWEEN ? AND ?)"
+        return bool(self.counts[term] and self._one(within, term.match, *ids)[0])
+
+    def _one(self, statement: str, *values: object) -> sqlite3.Row:
+        row: sqlite3.Row = self.database.execute(statement, values).fetchone()
+        return row
+
+    def _sections(self, query: str, weights: Mapping[Term, float]) -> sqlite3.Cursor:
+        """BM25, term by term, since FTS5 can neither weigh a term nor tell which ones matched."""
+        scored, values = ["SELECT 0 AS id, 0 AS score, 0 AS bit WHERE 0"], list[object]()
+        for bit, (term, weight) in enumerate(weights.items()):
+            if found := self.counts[term]:
+                # The rarity by which bm25() multiplies gives way to one that holds for all sites.
+                own = math.log((self.total - found + 0.5) / (found + 0.5))
+                scored.append(
+                    f"SELECT rowid, -? * bm25(words, {_COLUMNS}), ? FROM words WHERE words MATCH ?"
+                )
+                values += [weight / (own if own > 0 else _LEAST_RARITY), _bit(bit), term.match]
+        kinds = _KINDS | ({"notes": 1} if _ASKS_FOR_NOTES.search(query) else {})
+        by_kind = " ".join(f"WHEN '{kind}' THEN {weight}" for kind, weight in kinds.items())
+        return self.database.execute(
+            f"""SELECT page, id, start, end, score * CASE kind {by_kind} END AS weighed, bits
+            FROM (SELECT id, sum(score) AS score, sum(bit) AS bits
+                  FROM ({" UNION ALL ".join(scored)}) GROUP BY id)
+            JOIN sections USING (id) ORDER BY weighed DESC""",
+            values,
+        )
+
+
+def _bit(number: int) -> int:
+    return 1 << number if number < 63 else 0
+
+
+def rarity(found: int, total: int) -> float:
+    return math.log(1 + (total - found + 0.5) / (found + 0.5))
