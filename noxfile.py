@@ -111,8 +111,9 @@ def lowest(session):
 @nox.session
 @nox.parametrize("plugin", [nox.param(folder, id=folder.name) for folder in PLUGINS])
 def alone(session, plugin):
-    """One plugin's tests, with only the core installed beside it."""
-    session.install(str(ROOT / "core"), str(plugin), *group("test", ROOT, plugin))
+    """One plugin's tests, with only the core and the plugins that it needs installed beside it."""
+    needed = [plugin.with_name(each) for each in ("crawl", "http") if plugin.name == "index"]
+    session.install(*map(str, [ROOT / "core", plugin, *needed]), *group("test", ROOT, plugin))
     if plugin.name == "semantic":
         download_models(session)
     session.run("pytest", "-q", str(plugin), *session.posargs)

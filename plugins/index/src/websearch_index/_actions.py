@@ -14,7 +14,7 @@ from humanize import naturaldelta, naturalsize
 from websearch import AsyncClient, WebError, to_json
 from websearch_crawl import Page, crawl
 from websearch_crawl.commands import Terminal, follow, options_of
-from websearch_index._database import reading
+from websearch_index._database import only_writer
 from websearch_index._folder import FolderRun
 from websearch_index._names import checked_address, checked_name, invalid, name_for
 from websearch_index._pages import identity, page_store
@@ -41,10 +41,7 @@ def _add(args: Namespace, folder: Path, held: Holdings) -> int:
     if earlier and ("folder" in earlier.origin) != ("folder" in origin):
         remedy = f'Run "websearch index remove {earlier.name}" first.'
         raise invalid(f"{earlier.name} was read from another kind of source.", remedy)
-    try:
-        status = _read(path, origin, earlier, refresh=False)
-    finally:
-        _drop_if_empty(path)
+    status = _read(path, origin, earlier, refresh=False)
     for site in (each for each in holdings(folder).sites if each.path == path):
         _note(f"{site.name} has {site.pages:,} page{'s' * (site.pages != 1)}. To ask it:")
         _note(f'  websearch search "QUESTION" --include-domain {site.places[0]} --read 3')
@@ -126,13 +123,6 @@ def _show_change(page: Page, terminal: Terminal) -> None:
         terminal.result(f"{page.change}\t{page.url}")
 
 
-def _drop_if_empty(path: Path) -> None:
-    with reading(path) as database:
-        is_empty = not (database and database.execute("SELECT 1 FROM pages").fetchone())
-    if is_empty:
-        path.unlink(missing_ok=True)
-
-
 def _refresh(args: Namespace, folder: Path, held: Holdings) -> int:
     """One site's failure does not keep the others from their turn."""
     if args.name:
@@ -156,7 +146,7 @@ def _with_provider(site: Site, named: str | None) -> Origin:
         return site.origin
     if (saved := site.origin["provider"]) and not named:
         rows = (row for row in AsyncClient().providers() if row.id == saved.strip().lower())
-        if any(row.metadata.billing not in ("free", "self-hosted") for row in rows):
+        if not any(row.metadata.billing in ("free", "self-hosted") for row in rows):
             cause = f"It was read with {saved}, which may bill for each page."
             raise invalid(cause, f"Add --provider {saved}, or name a free one.")
     return site.origin | {"provider": named or saved}
@@ -166,8 +156,9 @@ def _remove(args: Namespace, folder: Path, held: Holdings) -> int:
     held = _only(args.name, held)
     for name in [*(site.name for site in held.sites), *held.failures]:
         # The journal goes too, or it would be taken for that of the next file of this name.
-        for ending in (f"{ENDING}-journal", ENDING):
-            (folder / f"{name}{ending}").unlink(missing_ok=True)
+        with only_writer(folder / f"{name}{ENDING}"):
+            for ending in (ENDING, f"{ENDING}-journal"):
+                (folder / f"{name}{ending}").unlink(missing_ok=True)
         _note(f"Removed {name}.")
     return 0
 

@@ -57,10 +57,23 @@ def reading(path: Path) -> Iterator[sqlite3.Connection | None]:
 
 
 @contextlib.contextmanager
+def only_writer(path: Path) -> Iterator[None]:
+    """For a whole run, since SQLite's own lock holds only from one commit to the next."""
+    from filelock import FileLock, Timeout
+
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        with FileLock(path.with_suffix(".lock"), blocking=False, mode=0o600):
+            yield
+    except Timeout:
+        cause = f"Another process is adding or refreshing {path.stem}."
+        raise _error(cause, "Try again when that has ended.") from None
+
+
+@contextlib.contextmanager
 def writing(path: Path) -> Iterator[sqlite3.Connection]:
     """Makes the file if need be. What is not committed in the block is undone."""
     with _explaining(path):
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with contextlib.suppress(FileExistsError):
             os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
         with contextlib.closing(_connect(path)) as database:
@@ -109,7 +122,7 @@ def _explaining(path: Path) -> Iterator[None]:
         if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
             raise damaged(path, error) from None
         remedy = {
-            sqlite3.SQLITE_BUSY: "Another process is writing it. Try again when that has ended.",
+            sqlite3.SQLITE_BUSY: "Try again.",
             sqlite3.SQLITE_FULL: "Free some space, and run the same command again.",
         }.get(code, "Check the disk and the file's permissions, and try again.")
         raise _error(f"{path} could not be used: {error}. What it held is kept.", remedy) from None

@@ -14,7 +14,7 @@ import httpx
 
 from websearch import FetchResult, page_identity
 from websearch_crawl import Page, SavedPage
-from websearch_index._database import damaged, writing
+from websearch_index._database import damaged, only_writer, writing
 from websearch_index._sections import rows_of
 
 _COMMIT_SECONDS = 1
@@ -115,13 +115,16 @@ class PageStore:
 
 @contextlib.contextmanager
 def page_store(path: Path) -> Iterator[PageStore]:
-    """Whatever ends the block, the pages that were saved whole are kept."""
-    with writing(path) as database:
+    """Whatever ends the block, the pages that were saved whole are kept. No page, no file."""
+    with only_writer(path), writing(path) as database:
         store = PageStore(database, path)
         try:
             yield store
         finally:
             store.commit()
+            if not database.execute("SELECT 1 FROM pages").fetchone():
+                database.close()
+                path.unlink()
 
 
 def identity(url: str) -> str:
