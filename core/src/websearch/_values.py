@@ -146,7 +146,8 @@ class Source:
     page that was read was downloaded. The next three are as in `FetchResult`.
 
     A `local` provider may give the whole `page` in place of `content`, and in `spans` the start,
-    end and score (up to 1) of each place where it found the query. `read` then looks only there.
+    end and score of each place where it found the query. `read` then looks only there. The best
+    score is 1 if any match is strong, and lower for a miss.
     """
 
     url: str

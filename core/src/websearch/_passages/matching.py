@@ -84,7 +84,7 @@ def verdict_of(source: Source) -> Verdict:
     return Verdict(
         match=source.match or "weak",
         missing_words=source.missing_words,
-        nearness=_STRONG if source.missing_words else 1,
+        nearness=min(max(score for _, _, score in source.spans), 1),
         is_foreign=False,
         lacks_identifier=any(map(names_in, source.missing_words)),
     )

@@ -3,8 +3,9 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from itertools import chain
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from websearch import SearchRequest, SearchResult, Source, is_within
 from websearch_index import _verdicts as verdicts
@@ -50,7 +51,10 @@ def search(sites: Sequence[Site], request: SearchRequest) -> SearchResult:
             for found in each.pages(request.query, weights, is_wanted, request.max_results + 1)
         ]
         pages.sort(key=lambda page: -page.found.score)
-        sources = list(_sources(pages[: request.max_results], weights, request.read))
+        judged = [_source(page, weights) for page in pages[: request.max_results]]
+        sources = [source for source, _ in judged]
+        read = min(request.read, len(sources))
+        sources[:read] = _for_reading(pages[:read], judged[:read])
     absent = verdicts.named(term for term in terms if not counts[term])
     return SearchResult(
         sources=sources,
@@ -61,39 +65,46 @@ def search(sites: Sequence[Site], request: SearchRequest) -> SearchResult:
     )
 
 
-def _sources(pages: Sequence[_Page], weights: dict[Term, float], read: int) -> Iterator[Source]:
+def _source(page: _Page, weights: dict[Term, float]) -> tuple[Source, float]:
+    """With how near it comes to a strong match."""
+    id_, hits = page.found.page, page.found.hits
+    title, published_at, fetched_at, link, text = page.search.database.execute(
+        "SELECT pages.title, published_at, fetched_at, link, text FROM pages, words"
+        " WHERE pages.id = ? AND words.rowid = ?",
+        [id_, hits[0].id],
+    ).fetchone()
+    held = [term for term in weights if term.shown and page.search.has(id_, term)]
+    missing = [t for t in verdicts.without_seams([*weights], held) if t.shown and t not in held]
+    nearness = verdicts.nearness(hits, weights, missing)
+    source = Source(
+        url=link,
+        title=title,
+        snippet=snippet(text, weights),
+        published_at=published_at,
+        fetched_at=datetime.fromisoformat(fetched_at),
+        score=round(page.found.score, 3),
+        match="strong" if nearness == 1 else "weak",
+        missing_words=verdicts.named(missing),
+    )
+    return source, nearness
+
+
+def _for_reading(
+    pages: Sequence[_Page], judged: Sequence[tuple[Source, float]]
+) -> Iterator[Source]:
+    """The sources with their text, and with the best sections of them all, one of each at least."""
     # A section counts for more on a page that matches well throughout.
-    spans = [
-        [(hit.start, hit.end, hit.score * page.found.score) for hit in page.found.hits]
-        for page in pages[:read]
-    ]
-    best = sorted((score for own in spans for _, _, score in own), reverse=True)[:_SECTIONS_TO_READ]
-    for number, page in enumerate(pages):
-        database, id_, hits = page.search.database, page.found.page, page.found.hits
-        title, published_at, fetched_at, link, text = database.execute(
-            "SELECT pages.title, published_at, fetched_at, link, text FROM pages, words"
-            " WHERE pages.id = ? AND words.rowid = ?",
-            [id_, hits[0].id],
-        ).fetchone()
-        held = [term for term in weights if term.shown and page.search.has(id_, term)]
-        missing = [t for t in verdicts.without_seams([*weights], held) if t.shown and t not in held]
-        own = spans[number] if number < read else []
-        yield Source(
-            url=link,
-            title=title,
-            snippet=snippet(text, weights),
-            published_at=published_at,
-            fetched_at=datetime.fromisoformat(fetched_at),
-            score=round(page.found.score, 3),
-            match=verdicts.match_of(verdicts.coverage(hits, weights), missing),
-            missing_words=verdicts.named(missing),
-            page=load_page(database, page.site.path, id_) if own else None,
-            spans=tuple(
-                (start, end, score / best[0])
-                for start, end, score in own
-                if score >= min(best[-1], own[0][2])
-            ),
+    scores = [[hit.score * page.found.score for hit in page.found.hits] for page in pages]
+    best = sorted(chain.from_iterable(scores), reverse=True)[:_SECTIONS_TO_READ]
+    nearest = max((nearness for _, nearness in judged), default=0)
+    for page, (source, _), own in zip(pages, judged, scores, strict=True):
+        spans = (
+            (hit.start, hit.end, nearest * score / best[0])
+            for hit, score in zip(page.found.hits, own, strict=True)
+            if score >= min(best[-1], own[0])
         )
+        text = load_page(page.search.database, page.site.path, page.found.page)
+        yield evolve(source, page=text, spans=tuple(spans))
 
 
 def _miss(absent: Sequence[str]) -> str:

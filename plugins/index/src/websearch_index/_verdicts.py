@@ -1,24 +1,27 @@
 """Whether a page answers a query, as far as the site's words can tell. Pure functions."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal
 
 from websearch_index._ranking import Hit
 from websearch_index._words import Term
 
-_STRONG = 0.5
+# One mention of every word scores about 1 for each unit of their weight. A question of many words
+# is answered by a smaller share of them, so the score that it needs falls with their number.
+_STRONG = 1.65
+_LACKS_IDENTIFIER = 0.7
+_PIECES_IN_A_WORD = 2
 _MAX_MISSING = 10
 
 
-def coverage(hits: Sequence[Hit], weights: Mapping[Term, float]) -> float:
-    """The share of what is asked that one section holds. A rare word counts for more."""
-    asked = {bit: weight for bit, (term, weight) in enumerate(weights.items()) if term.shown}
-    held = (sum(asked[bit] for bit in asked if hit.terms >> bit & 1) for hit in hits)
-    return max(held) / sum(asked.values()) if asked else 0
-
-
-def match_of(share: float, missing: Iterable[Term]) -> Literal["strong", "weak"]:
-    return "strong" if share >= _STRONG and not any(term.is_exact for term in missing) else "weak"
+def nearness(hits: Sequence[Hit], weights: Mapping[Term, float], missing: Iterable[Term]) -> float:
+    """From 0 to 1, where the match is strong. `missing` are the terms that the page lacks."""
+    asked = {bit: term for bit, term in enumerate(weights) if term.shown}
+    if any(all(hit.terms >> bit & 1 for bit in asked) for hit in hits):
+        return 1
+    words = sum(1 / _PIECES_IN_A_WORD if term.is_piece else 1 for term in asked.values())
+    evidence = hits[0].score / sum(map(weights.__getitem__, asked.values())) * math.sqrt(words)
+    return min(evidence / _STRONG, _LACKS_IDENTIFIER if any(t.is_exact for t in missing) else 1)
 
 
 def without_seams(terms: Sequence[Term], known: Iterable[Term]) -> list[Term]:
