@@ -137,7 +137,8 @@ async def measure(name, route, bodies, root, tokens):
             await asyncio.sleep(0.25)
 
     kinds, memory = ["health", "small", *["sheet"] * ("long PDFs" in name)], []
-    with server() as (url, process):
+    # As a service would be. Linux shares the cores by session, and each child process has its own.
+    with server(start_new_session=True) as (url, process):
         address = url.removesuffix("/v1/search")
         async with session_with(tokens[0]) as heavy, session_with(tokens[1]) as light:
             idle = [statistics.median([(await probe(k))[1] for _ in range(7)]) for k in kinds]

@@ -61,10 +61,10 @@ def new_token(name):
 
 
 @contextlib.contextmanager
-def server():
+def server(**options):
     """Gives the route and the process. The log goes to a file."""
     with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("w") as file:
-        process = psutil.Popen([*WEBSEARCH, "serve", "--port", "0"], stderr=file)
+        process = psutil.Popen([*WEBSEARCH, "serve", "--port", "0"], stderr=file, **options)
         try:
             while "\n" not in (said := log.read_text().partition("Serving at ")[2]):
                 assert process.poll() is None, log.read_text()
