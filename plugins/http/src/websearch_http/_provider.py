@@ -31,6 +31,7 @@ class Http:
     description = "Downloads pages and documents from this machine and keeps their main content."
     billing = "free"
     default = True
+    renders = False
     public_addresses_only = True
     fetch_options = ("raw", "links", "focus")
     settings_class = Settings
@@ -77,7 +78,8 @@ class Http:
             return outcome
         if isinstance(outcome, Viewer):
             return await unfollowed(outcome, received, request, context)
-        note = f"The page only leads to {outcome.location}, which was not read."
+        cause = "The page only leads to {url}, which was not read."
+        note = Message("http.only-leads", cause, url=outcome.location)
         return received.result("", warnings=[note], canonical_url=outcome.location)
 
     async def _visit(
@@ -142,5 +144,6 @@ async def _receive(
         if status < 400 or error.code not in _UNREADABLE:
             raise
         # For an error page, the status matters more than the body.
-        note = f"The page answered HTTP {status}, with a body that cannot be read."
+        cause = "The page answered HTTP {status}, with a body that cannot be read."
+        note = Message("http.unreadable-body", cause, status=status)
         return FetchResult(url=url, status_code=status, content="", warnings=[note])

@@ -3,35 +3,26 @@
 from typing import Any
 
 from websearch import ErrorCode, Message, WebError
-from websearch_http._fetch.download import unsupported
+from websearch_http._fetch.download import ANOTHER_COPY, unsupported
 
 Record = dict[str, Any]
 
-INSTALL = 'In websearch\'s folder, run: pip install "./plugins/http[documents]"'
-_CAUSES = {
-    "encrypted": "The {noun} is encrypted and needs a password.",
-    "unknown": "The {noun} is damaged, or in a format that http does not read.",
-    "empty": "The {noun} has no text: it is blank or holds only pictures.",
-    "scans": "The PDF has no text: its pages are scans or drawings.",
-    "extra": 'Office files, RTF and EPUB need the extra "documents".',
-    "expands": "The {noun} unpacks to more than the limit of {detail}.",
-    "limit": "The {noun} expands past the converter's limit {detail}.",
-    "damaged": "The {noun} is damaged and cannot be read.",
-    "complex": "The {noun} is damaged, or too complex to read within the limit of memory.",
-    "slow": "One step of reading the {noun} reached the time limit of {detail} seconds.",
-    "installation": "The {noun} reader did not start: {detail}.",
-}
+PDF, DOCUMENT = Message("http.pdf", "PDF"), Message("http.document", "document")
+INSTALL = Message(
+    "http.install-documents", 'In websearch\'s folder, run: pip install "./plugins/http[documents]"'
+)
+_TOO_LARGE = ("expands", "limit", "cells", "repeats", "area", "nesting")
 _CODES = {
-    **dict.fromkeys(["expands", "limit"], ErrorCode.FETCH_TOO_LARGE),
+    **dict.fromkeys(_TOO_LARGE, ErrorCode.FETCH_TOO_LARGE),
     **dict.fromkeys(["damaged", "complex", "installation"], ErrorCode.PROVIDER_ERROR),
-    "slow": ErrorCode.TIMEOUT,
+    **dict.fromkeys(["slow", "timeout"], ErrorCode.TIMEOUT),
 }
 _REMEDIES = {
-    "encrypted": "Look for an open copy.",
-    "scans": "{detail}",
+    "encrypted": Message("http.open-copy", "Look for an open copy."),
     "extra": INSTALL,
-    "installation": "Reinstall websearch-http.",
-} | dict.fromkeys(["expands", "limit"], "Look for a smaller copy.")
+    "installation": Message("http.reinstall", "Reinstall websearch-http."),
+    "timeout": Message("http.raise-timeout", "Try again, or raise limits.timeout."),
+} | dict.fromkeys(_TOO_LARGE, Message("http.smaller-copy", "Look for a smaller copy."))
 
 
 def fields_of(records: list[Record], noun: str) -> Record:
@@ -53,13 +44,44 @@ def unfinished(records: list[Record], noun: str, *, timed_out: bool) -> WebError
     return error_for("timeout" if timed_out else "complex", noun)
 
 
-def error_for(problem: str, noun: str, detail: str = "") -> WebError:
+def error_for(problem: str, noun: str, detail: str = "", remedy: str | None = None) -> WebError:
     if problem == "archive":
-        return unsupported("a ZIP archive")
-    if problem == "timeout":
-        said = "No time was left to read the {noun}.", "Try again, or raise limits.timeout."
-        return WebError(ErrorCode.TIMEOUT, Message("http.document-timeout", *said, noun=noun))
-    code = _CODES.get(problem, ErrorCode.UNSUPPORTED_CONTENT_TYPE)
-    cause = _CAUSES[problem].format(noun=noun, detail=detail)
-    remedy = _REMEDIES.get(problem, "Look for another copy.").format(detail=detail)
-    return WebError(code, cause, remedy=remedy)
+        return unsupported(Message("http.zip", "a ZIP archive"))
+    said = {
+        "encrypted": ("http.encrypted", "The {noun} is encrypted and needs a password."),
+        "unknown": (
+            "http.unknown-format",
+            "The {noun} is damaged, or in a format that http does not read.",
+        ),
+        "empty": ("http.no-text", "The {noun} has no text: it is blank or holds only pictures."),
+        "scans": ("http.scans", "The PDF has no text: its pages are scans or drawings."),
+        "extra": ("http.needs-extra", 'Office files, RTF and EPUB need the extra "documents".'),
+        "expands": ("http.expands", "The {noun} unpacks to more than the limit of {detail}."),
+        "limit": ("http.past-limit", "The {noun} expands past the converter's limit {detail}."),
+        "cells": ("http.many-cells", "The {noun} is past the limit of {detail} cells in a sheet."),
+        "repeats": (
+            "http.many-repeats",
+            "The {noun} is past the limit of {detail} repeated cells.",
+        ),
+        "area": ("http.large-sheet", "The {noun} is past the limit on the area of a sheet."),
+        "nesting": (
+            "http.deep-chapter",
+            "The {noun} is past the limit on the nesting of a chapter.",
+        ),
+        "damaged": ("http.damaged", "The {noun} is damaged and cannot be read."),
+        "complex": (
+            "http.complex",
+            "The {noun} is damaged, or too complex to read within the limit of memory.",
+        ),
+        "slow": (
+            "http.slow",
+            "One step of reading the {noun} reached the time limit of {detail} seconds.",
+        ),
+        "timeout": ("http.document-timeout", "No time was left to read the {noun}."),
+        "installation": ("http.not-started", "The {noun} reader did not start: {detail}."),
+    }[problem]
+    return WebError(
+        _CODES.get(problem, ErrorCode.UNSUPPORTED_CONTENT_TYPE),
+        Message(*said, noun=noun, detail=detail),
+        remedy=remedy or _REMEDIES.get(problem, ANOTHER_COPY),
+    )

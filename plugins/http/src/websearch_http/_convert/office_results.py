@@ -4,8 +4,9 @@ import functools
 import threading
 import time
 
-from websearch import ErrorCode, FetchResult, WebError
+from websearch import ErrorCode, FetchResult, Message, WebError
 from websearch_http._convert.document_results import (
+    DOCUMENT,
     Record,
     error_for,
     fields_of,
@@ -13,6 +14,7 @@ from websearch_http._convert.document_results import (
     unfinished,
 )
 from websearch_http._convert.markdown import document_title
+from websearch_http._convert.office_wording import warnings_for
 from websearch_http._convert.pdf_results import ALL_PAGES, PageRange
 from websearch_http._convert.runner import call_in_child
 from websearch_http._documents.output import MAX_CHARS
@@ -20,33 +22,6 @@ from websearch_http._fetch.download import Download
 
 # A larger part would keep a thread busy for too long, and a thread cannot be stopped.
 _MAX_TAGS_IN_THREAD, _MAX_CHARS_IN_THREAD = 20_000, 1_500_000
-_WARNINGS = {
-    "long": f"Only the start of the document was kept: the limit is {MAX_CHARS:,} characters.",
-    "time": "Only the start of the document was read: the time limit was reached. "
-    "Raise limits.timeout for more.",
-    "failed": "Only the start of the document was read: the rest is damaged, or too complex to "
-    "read within the limit of memory.",
-    "damaged": "The document is damaged at {detail}, so text may be missing.",
-    "no pages": "Only PDFs and slides have pages to ask for, so this is the whole document.",
-    "hidden": "The workbook has hidden sheets, rows or columns, which are included.",
-    "merged": "A number in a merged cell is repeated in each row and column that it spans.",
-    "formulas": 'Some formulas were saved without a value. Their cells say "no saved value".',
-    "zeros": "Every formula of a sheet was saved with the value 0, so they may never have been "
-    "calculated.",
-    "empty formulas": "Some formulas were saved with an empty value, so they may never have been "
-    "calculated. Their cells are blank.",
-    "shown cells": "Any hidden cells, notes and links of this workbook are left out, and a "
-    "negative number that is shown only in red lacks its sign.",
-    "ppt": "In a PPT file, a slide's boxes come in the order in which they were stacked, and a "
-    "table may come as a list of its cells.",
-    "changes": "The document has tracked changes, which are shown as accepted.",
-    "symbols": "Some symbols are in a font that is not known. Each is written as \ufffd.",
-    "symbol font": "Any text in the Symbol font or Wingdings is misread in this format: "
-    'µg may read as "mg".',
-    "raised": "Some superscripts or subscripts could not be marked: 10^4 may read as 104.",
-    "comments": "Any comments in the document are left out.",
-    "margins": "Any page headers and footers are left out.",
-}
 _CUT_SHORT = {"long", "time", "failed"}
 
 _Anchors = list[tuple[int, str]]
@@ -62,7 +37,7 @@ def office_result(
     cancelled: threading.Event,
 ) -> FetchResult:
     """`timed_out` is about the child. No part is begun after `stop_at`, by `time.monotonic()`."""
-    finished, notes = "end" in fields_of(records, "document"), notes_of(records)
+    finished, notes = "end" in fields_of(records, DOCUMENT), notes_of(records)
     parts = [record for record in records if "html" in record]
     total = max((part["slide"] for part in parts), default=0)
     wanted = range(total + 1)[asked[0] : asked[1] and asked[1] + 1]
@@ -84,16 +59,17 @@ def office_result(
             break
     if not text.pieces:
         if not finished or "time" in notes:
-            raise unfinished(records, "document", timed_out="time" in notes)
+            raise unfinished(records, DOCUMENT, timed_out="time" in notes)
         if is_selection:
             raise _no_such_slides(wanted, total)
-        raise error_for("damaged" if "damaged" in notes else "empty", "document")
-    warnings = [
-        words.format(detail=notes[note]) for note, words in _WARNINGS.items() if note in notes
-    ]
+        raise error_for(
+            "damaged" if notes.keys() & {"damaged", "damaged end"} else "empty", DOCUMENT
+        )
+    warnings = warnings_for(notes)
     fragment = f"#page={_span(wanted)}" if is_selection else ""
     if is_selection:
-        warnings.insert(0, f"This is {fragment} of a presentation of {total:,} slides.")
+        cause = "This is {part} of a presentation of {total} slides."
+        warnings.insert(0, Message("office.some-slides", cause, part=fragment, total=f"{total:,}"))
     return FetchResult(
         url=download.url.partition("#")[0] + fragment,
         status_code=download.status,
@@ -152,9 +128,12 @@ def _span(slides: range) -> str:
 
 
 def _no_such_slides(wanted: range, total: int) -> WebError:
-    remedy = f"Ask within #page=1-{total}."
+    remedy = "Ask within #page=1-{last}."
     if wanted:
-        cause = f"The presentation has no text at #page={_span(wanted)}."
-        return WebError(ErrorCode.UNSUPPORTED_CONTENT_TYPE, cause, remedy=remedy)
-    cause = f"The presentation has no such slide: its last is slide {total}."
-    return WebError(ErrorCode.INVALID_REQUEST, cause, remedy=remedy)
+        cause = "The presentation has no text at #page={pages}."
+        message = Message("office.no-text-at", cause, remedy, pages=_span(wanted), last=total)
+        return WebError(ErrorCode.UNSUPPORTED_CONTENT_TYPE, message)
+    cause = "The presentation has no such slide: its last is slide {last}."
+    return WebError(
+        ErrorCode.INVALID_REQUEST, Message("office.no-such-slide", cause, remedy, last=total)
+    )

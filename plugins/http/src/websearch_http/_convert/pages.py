@@ -44,7 +44,11 @@ _MAX_REFRESH_SECONDS = 5
 _REFRESH = re.compile(rb"http-equiv\s*=\s*[\"']?refresh", re.IGNORECASE)
 # Parsing more might pass the limit on memory, and the text matters more than its sections.
 _MAX_MARKDOWN_LINES = 150_000
-_NO_SECTIONS = f"The file has over {_MAX_MARKDOWN_LINES:,} lines, so its sections have no links."
+_NO_SECTIONS = Message(
+    "http.no-sections",
+    "The file has over {count} lines, so its sections have no links.",
+    count=f"{_MAX_MARKDOWN_LINES:,}",
+)
 _SHOWS_API = "The page also shows the API description at {url}, which can be fetched."
 # Not UTF-16, which a file that can be read as ASCII is not, whatever it says.
 _XML_CHARSET = re.compile(rb"""\s*<\?xml [^>]{0,50}encoding=["'](?!(?i:utf))([\w-]{1,30})""")
@@ -94,7 +98,7 @@ def _decoded(body: bytes, charset: str | None) -> tuple[str, list[str]]:
     name = guess["encoding"] or "UTF-8"
     text = body.decode(name, "replace").removeprefix("\ufeff")
     is_sure = guess["confidence"] > 0.9 or name.upper().startswith("UTF")
-    return text, [] if is_sure else [_GUESSED.format(name=name)]
+    return text, [] if is_sure else [Message("http.charset-guessed", _GUESSED, name=name)]
 
 
 def _read_raw(download: Download, request: FetchRequest) -> FetchResult:
@@ -116,7 +120,8 @@ def _read_html(
         viewer = viewer_in_page(download.body, download.charset, download.url)
     if viewer and len(page.markdown) <= _NOTICE_CHARS:
         return viewer
-    shown = [_SHOWS_API.format(url=url) for url in viewer.descriptions[:1]] if viewer else []
+    apis = viewer.descriptions[:1] if viewer else ()
+    shown = [Message("http.shows-api", _SHOWS_API, url=url) for url in apis]
     if page.needs_javascript and download.status < 300 and len(page.markdown) <= _NOTICE_CHARS:
         _refuse_shell(page.markdown.strip(), rendered)
     has_gap = page.has_gap and download.status < 300

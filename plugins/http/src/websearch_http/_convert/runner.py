@@ -14,7 +14,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from websearch import ErrorCode, WebError
+from websearch import ErrorCode, Message, WebError
 
 T = TypeVar("T")
 _PAGE_MEMORY_MB, _PAGE_CPU_SECONDS = 450, 60
@@ -46,12 +46,14 @@ def call_in_child(work: Callable[[], T], cancelled: threading.Event) -> T:
     try:
         outcome: T | Exception = pickle.loads(output.written)
     except (EOFError, pickle.UnpicklingError):
-        raise WebError(
-            ErrorCode.FETCH_TOO_LARGE,
-            f"The page could not be read within {_PAGE_MEMORY_MB} MB of memory and "
-            f"{_PAGE_CPU_SECONDS} seconds.",
-            remedy="Fetch a more specific page.",
-        ) from None
+        message = Message(
+            "http.page-limits",
+            "The page could not be read within {megabytes} MB of memory and {seconds} seconds.",
+            "Fetch a more specific page.",
+            megabytes=_PAGE_MEMORY_MB,
+            seconds=_PAGE_CPU_SECONDS,
+        )
+        raise WebError(ErrorCode.FETCH_TOO_LARGE, message) from None
     if isinstance(outcome, Exception):
         raise outcome
     return outcome

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 
 from attrs import evolve
 
-from websearch import Context, ErrorCode, FetchRequest, FetchResult, WebError
+from websearch import Context, ErrorCode, FetchRequest, FetchResult, Message, WebError
 from websearch_http._convert.dispatch import convert
 from websearch_http._fetch.download import Download
 from websearch_http._fetch.redirects import RedirectChain
@@ -33,13 +33,13 @@ async def read_viewer(
         try:
             file = await fetch(FetchRequest(url=url, raw=True, max_age=request.max_age), context)
         except WebError as error:
-            message = f"The page shows an API description from {url}. {error.cause}"
+            cause = "The page shows an API description from {url}. {reason}"
+            message = Message("http.api-failed", cause, url=url, reason=error.message)
             is_final = error.code in (ErrorCode.BLOCKED_URL, ErrorCode.FETCH_TOO_LARGE)
-            raise WebError(
-                error.code, message, remedy=error.remedy, needs_javascript=not is_final
-            ) from None
+            raise WebError(error.code, message, needs_javascript=not is_final) from None
         if (file.status_code or 200) >= 300:
-            raise _unread(f"{url} answers HTTP {file.status_code}")
+            why = "{url} answers HTTP {status}"
+            raise _unread(Message("http.api-status", why, url=url, status=file.status_code))
         return file
 
     waiting = list(viewer.settings)
@@ -54,15 +54,17 @@ async def read_viewer(
         chain.follow(viewer.descriptions[0], 302)  # a crawl may refuse to go there
         file = await file_at(viewer.descriptions[0])
     else:
-        raise _unread("only its scripts know the address")
+        raise _unread(Message("http.api-hidden", "only its scripts know the address"))
     page = await _converted(file.content, file.url, request, context)
     # A file that is given as it is has a warning if it is a description that could not be read.
     if page.verbatim and not page.warnings and "#L" not in request.url:
-        raise _unread(f"{file.url} is something else")
-    notes = [] if viewer.inline else [f"This is the description that {page_url} shows."]
+        raise _unread(Message("http.api-other", "{url} is something else", url=file.url))
+    source = Message("http.api-shown", "This is the description that {url} shows.", url=page_url)
+    notes = [] if viewer.inline else [source]
     if others := viewer.descriptions[1:]:
         listed = ", ".join(others[:_MAX_OTHERS_NAMED])
-        notes.append(f"The page offers {len(others)} more, such as {listed}")
+        cause = "The page offers {count} more, such as {urls}"
+        notes.append(Message("http.api-more", cause, count=len(others), urls=listed))
     return evolve(
         page,
         warnings=(*notes, *file.warnings, *page.warnings),
@@ -77,8 +79,8 @@ async def unfollowed(
     if viewer.inline:
         return await _converted(viewer.inline, download.url, request, context)
     source = (*viewer.descriptions, *viewer.settings)[0]
-    note = f"The page only shows an API description, by way of {source}, which was not read."
-    return download.result("", warnings=[note])
+    cause = "The page only shows an API description, by way of {url}, which was not read."
+    return download.result("", warnings=[Message("http.api-unfollowed", cause, url=source)])
 
 
 async def _converted(
@@ -92,6 +94,7 @@ async def _converted(
 
 
 def _unread(reason: str) -> WebError:
-    cause = f"The page needs JavaScript, and its API description could not be read: {reason}."
+    cause = "The page needs JavaScript, and its API description could not be read: {reason}."
     remedy = 'To have it rendered, run "websearch config set fetch.renderer browser".'
-    return WebError(ErrorCode.PROVIDER_ERROR, cause, remedy=remedy, needs_javascript=True)
+    message = Message("http.api-unread", cause, remedy, reason=reason)
+    return WebError(ErrorCode.PROVIDER_ERROR, message, needs_javascript=True)

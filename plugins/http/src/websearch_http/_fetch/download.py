@@ -16,6 +16,8 @@ from websearch_http._fetch.memory import Room, likely_sizes
 from websearch_http._settings import Settings
 
 _MAX_PAGE_BYTES = 5_000_000
+ANOTHER_COPY = Message("http.another-copy", "Look for another copy.")
+_BINARY = Message("http.binary", "binary data")
 _GZIP = b"\x1f\x8b"
 _STEP_BYTES = 65_536
 
@@ -85,7 +87,7 @@ async def download(
                 declared, expected = declared if kinds.is_text_type(declared) else "", 0
             kind = kinds.kind_of(declared, head[: kinds.HEAD_BYTES], charset)
             if kind is None:
-                raise unsupported("binary data" if kinds.may_be_readable(declared) else declared)
+                raise unsupported(_BINARY if kinds.may_be_readable(declared) else declared)
             limit = _document_limit(settings) if kind == "document" else page_bytes
             limit = max(limit, _document_limit(settings)) if kind == "api" else limit
             body, url, status = head, str(response.url), response.status_code
@@ -101,12 +103,14 @@ async def download(
 
 
 def unsupported(content: str) -> WebError:
-    return WebError(
-        ErrorCode.UNSUPPORTED_CONTENT_TYPE,
-        f"The address serves {content}, and http reads only HTML, text, JSON, PDF, Office files "
+    message = Message(
+        "http.unsupported",
+        "The address serves {content}, and http reads only HTML, text, JSON, PDF, Office files "
         "and EPUB.",
-        remedy="Fetch a page that describes the file.",
+        "Fetch a page that describes the file.",
+        content=content,
     )
+    return WebError(ErrorCode.UNSUPPORTED_CONTENT_TYPE, message)
 
 
 def _document_limit(settings: Settings) -> int:
@@ -140,8 +144,8 @@ async def _gunzip(head: bytes, rest: _Chunks) -> _Chunks:
                 await asyncio.sleep(0)
             chunk = await anext(rest, None)
     if not member.eof:
-        cause = "The gzipped file is damaged or cut short."
-        raise WebError(ErrorCode.PROVIDER_ERROR, cause, remedy="Look for another copy.")
+        cause = Message("http.bad-gzip", "The gzipped file is damaged or cut short.")
+        raise WebError(ErrorCode.PROVIDER_ERROR, cause, remedy=ANOTHER_COPY)
 
 
 def _too_large(

@@ -10,6 +10,9 @@ from websearch import ErrorCode, Freshness, Message, WebError
 _MAX_REDIRECTS = 5
 _STATUSES = (301, 302, 303, 307, 308)
 _LOOP = "The page redirects more than {count} times. It may be in a loop, or need a login."
+_NOWHERE = Message("http.to-nowhere", "no address")
+_UNREADABLE = Message("http.to-unreadable", "an address that cannot be read")
+_NOT_HTTP = Message("http.to-other-scheme", "an address that is not http or https")
 _REMEDY = "Try another address."
 
 
@@ -42,9 +45,9 @@ class RedirectChain:
         except (httpx.InvalidURL, ValueError):
             readable = False
         if not readable:
-            raise self._error(ErrorCode.PROVIDER_ERROR, "an address that cannot be read")
+            raise self._error(ErrorCode.PROVIDER_ERROR, _UNREADABLE)
         if target.scheme not in ("http", "https") or not target.host:
-            raise self._error(ErrorCode.REDIRECT_BLOCKED, "an address that is not http or https")
+            raise self._error(ErrorCode.REDIRECT_BLOCKED, _NOT_HTTP)
         if self.on_redirect:
             self.on_redirect(str(target), status)
         self.url = target
@@ -55,7 +58,7 @@ class RedirectChain:
             return False
         locations = response.headers.get_list("location")
         if not locations or not locations[0]:
-            raise self._error(ErrorCode.PROVIDER_ERROR, "no address")
+            raise self._error(ErrorCode.PROVIDER_ERROR, _NOWHERE)
         self.follow(locations[0], response.status_code)
         return True
 

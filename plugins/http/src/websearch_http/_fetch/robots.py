@@ -54,7 +54,7 @@ class Robots:
             async with asyncio.timeout(min(_MAX_SECONDS, context.time_left() / 2)):
                 body = await _download(url, user_agent, context.http)
         except TimeoutError:
-            raise _unreadable(url, "did not arrive in time") from None
+            raise _unreadable(url, Message("http.robots-late", "did not arrive in time")) from None
         parsed: Protego = await self._as_page(lambda: _parse(body), len(body) // _BYTES_A_TAG)
         with self._lock:
             self._rules[url] = parsed
@@ -71,7 +71,10 @@ async def _download(url: httpx.URL, user_agent: str, http: httpx.AsyncClient) ->
             if chain.follow_if_redirect(response):
                 continue
             if response.is_server_error or response.status_code == 429:
-                raise _unreadable(url, f"answered HTTP {response.status_code}")
+                status = response.status_code
+                raise _unreadable(
+                    url, Message("http.robots-status", "answered HTTP {status}", status=status)
+                )
             return await _first_lines(response) if response.is_success else b""
 
 

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import Any
 
+from websearch import Message
+
 MAX_DEPTH = 100
 # A format must show this early, after any comments and declarations.
 HEAD_CHARS = 10_000
@@ -30,7 +32,9 @@ class Number(str):
 
 
 def too_deep() -> LimitError:
-    return LimitError(f"it is nested more than {MAX_DEPTH} levels deep")
+    return LimitError(
+        Message("file.deep", "it is nested more than {count} levels deep", count=MAX_DEPTH)
+    )
 
 
 def check_json(text: str) -> None:
@@ -136,7 +140,8 @@ class _Yaml:
         if depth > MAX_DEPTH:
             raise too_deep()
         if self._size > self._max_size:
-            raise LimitError(f"its aliases make it more than {_MAX_GROWTH} times as large")
+            why = "its aliases make it more than {count} times as large"
+            raise LimitError(Message("file.aliases", why, count=_MAX_GROWTH))
 
 
 def to_json(value: Any) -> str:

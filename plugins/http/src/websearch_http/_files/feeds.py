@@ -10,7 +10,7 @@ from xml.parsers import expat
 
 import feedparser  # type: ignore[import-untyped]
 
-from websearch import FetchResult, Link
+from websearch import FetchResult, Link, Message
 from websearch_http._files.data import HEAD_CHARS, MAX_DEPTH, LimitError, too_deep
 from websearch_http._files.writing import Document, escaped, link, under_heading
 from websearch_http._html.fragments import fragment_markdown, fragment_text
@@ -20,7 +20,11 @@ _DECLARATION = re.compile(r"\s*+(?:<\?xml[ ][^>]*+>)?")
 _ENTRY = re.compile(r"<(?:\w+:)?(?:item|entry)[\s/>]")
 # Fields that have a place of their own, or that only a feed reader needs.
 _PLACED = {"author", "id", "link", "published", "subtitle", "summary", "title", "updated"}
-_DAMAGED = "The feed is damaged, so entries may be missing. Ask for it raw to see the file."
+_DAMAGED = Message(
+    "file.damaged-feed",
+    "The feed is damaged, so entries may be missing.",
+    "Ask for it raw to see the file.",
+)
 
 
 def feed_page(text: str, url: str) -> FetchResult | None:
@@ -68,9 +72,11 @@ def _entries(text: str, url: str) -> FetchResult | None:
 
 def _check_limits(text: str) -> None:
     if "<!ENTITY" in text[:HEAD_CHARS]:
-        raise LimitError("it declares entities, which can multiply")
+        raise LimitError(Message("file.entities", "it declares entities, which can multiply"))
     if len(_ENTRY.findall(text)) > _MAX_ENTRIES:
-        raise LimitError(f"it has over {_MAX_ENTRIES:,} entries")
+        raise LimitError(
+            Message("file.entries", "it has over {count} entries", count=f"{_MAX_ENTRIES:,}")
+        )
     parser, depth = expat.ParserCreate(), 0
 
     def step(by: int) -> None:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from websearch import FetchResult
+from websearch import FetchResult, Message
 from websearch_http._files.data import LimitError, to_json
 from websearch_http._files.openapi_items import MISSING, Item, Items, keys_of
 from websearch_http._files.writing import MAX_CHARS, Document, under_heading
@@ -17,10 +17,12 @@ _SWAGGER_COMPONENTS = ("definitions", "parameters", "responses", "securityDefini
 _GROWTH, _MAX_ADDED_CHARS = 20, 4_000_000
 _REQUEST_CHARS, _RESPONSE_CHARS = 30_000, 10_000
 _MAX_NAMED = 3
-_NO_PART = "The description has no such part, so this is all of it."
-_TOO_LONG = (
-    f"Only the first {MAX_CHARS:,} characters were written out. For a later part, add its JSON "
-    "pointer to the address, such as #/components/schemas/Pet."
+_NO_PART = Message("file.no-part", "The description has no such part, so this is all of it.")
+_TOO_LONG = Message(
+    "file.cut",
+    "Only the first {count} characters were written out.",
+    "For a later part, add its JSON pointer to the address, such as #/components/schemas/Pet.",
+    count=f"{MAX_CHARS:,}",
 )
 
 _Node = dict[str, Any]
@@ -57,10 +59,10 @@ def description_page(root: _Node, url: str, fragment: str, size: int) -> FetchRe
         truncated = True
     if unresolved := list(writer.items.unresolved):
         named = ", ".join(each[:100] for each in unresolved[:_MAX_NAMED])
-        more = f" and {len(unresolved) - _MAX_NAMED} more" if unresolved[_MAX_NAMED:] else ""
-        warnings.append(
-            f"References to other files, or to nothing, were not followed: {named}{more}."
-        )
+        if more := len(unresolved[_MAX_NAMED:]):
+            named = Message("http.and-more", "{shown} and {count} more", shown=named, count=more)
+        cause = "References to other files, or to nothing, were not followed: {names}."
+        warnings.append(Message("file.unresolved", cause, names=named))
     return FetchResult(
         url=f"{url}#{fragment}" if is_part else url,
         truncated=truncated,
@@ -184,7 +186,8 @@ class _Writer:
                 shared = dict(_dict(given))
                 if target := _dict(self.items.at(shared.get("$ref"))):
                     if (room := room - len(to_json(target))) < 0:
-                        raise LimitError(f"its references make it over {_GROWTH} times as large")
+                        why = "its references make it over {count} times as large"
+                        raise LimitError(Message("file.references", why, count=_GROWTH))
                     del shared["$ref"]
                     shared = target | shared
                 own = {key: shared.pop(key) for key in list(shared) if key in _METHODS}

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from attrs import evolve
 
-from websearch import FetchRequest, FetchResult, WebError
+from websearch import FetchRequest, FetchResult, Message, WebError
 from websearch_http._fetch import kinds
 from websearch_http._files.data import HEAD_CHARS, LimitError, check_json, from_json, from_yaml
 
@@ -16,7 +16,6 @@ _FEED = re.compile(
     r"(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\])?>)*+<(?:\w+:)?(?:rss|feed|RDF)[\s>]",
     re.DOTALL,
 )
-_AS_TEXT = "The file is given as plain text, since {}."
 
 
 def read_file(plain: FetchResult, request: FetchRequest) -> FetchResult:
@@ -28,21 +27,26 @@ def read_file(plain: FetchResult, request: FetchRequest) -> FetchResult:
         if not wants_file and (page := _written_out(plain, fragment, is_json=is_json)):
             return evolve(page, status_code=plain.status_code, warnings=(*warnings, *page.warnings))
     except LimitError as error:
-        warnings += (_AS_TEXT.format(error),)
+        warnings += (_as_text(error),)
     except (ValueError, WebError) as error:
-        warnings += (_AS_TEXT.format(f"it cannot be read in its format: {str(error).rstrip('.')}"),)
+        why, detail = "it cannot be read in its format: {detail}", str(error).rstrip(".")
+        warnings += (_as_text(Message("file.misformed", why, detail=detail)),)
     try:
         if is_json:
             check_json(text)
     except ValueError as error:
         is_json = False
-        warnings += (_AS_TEXT.format(error),) if isinstance(error, LimitError) else ()
+        warnings += (_as_text(error),) if isinstance(error, LimitError) else ()
     is_code = text.startswith("#!") or kinds.is_source_file(urlsplit(plain.url).path)
     return evolve(
         plain,
         verbatim="json" if is_json else "code" if is_code else "text",
         warnings=dict.fromkeys(warnings),
     )
+
+
+def _as_text(why: object) -> Message:
+    return Message("file.as-text", "The file is given as plain text, since {why}.", why=why)
 
 
 def _written_out(plain: FetchResult, fragment: str, *, is_json: bool) -> FetchResult | None:

@@ -3,6 +3,7 @@
 import re
 from urllib.parse import quote
 
+from websearch import Message
 from websearch_http._files.data import LimitError
 
 # The core keeps ten million.
@@ -25,7 +26,8 @@ class Document:
         if text:
             piece = gap + text if self._pieces else text
             if self._length + len(piece) > MAX_CHARS:
-                raise LimitError(f"it would be written out in over {MAX_CHARS:,} characters")
+                why = "it would be written out in over {count} characters"
+                raise LimitError(Message("file.long", why, count=f"{MAX_CHARS:,}"))
             self._pieces.append(piece)
             self._length += len(piece)
 

@@ -5,10 +5,15 @@ import time
 import turbohtml
 from turbohtml import Document
 
-from websearch import ErrorCode, WebError
+from websearch import ErrorCode, Message, WebError
 
 _MAX_ELEMENTS = 250_000
-_TOO_MANY = f"The page has more than {_MAX_ELEMENTS:,} elements, which is too many to read."
+_TOO_MANY = Message(
+    "http.many-elements",
+    "The page has more than {count} elements, which is too many to read.",
+    count=f"{_MAX_ELEMENTS:,}",
+)
+_TOO_DEEP = Message("http.deep-elements", "The page's elements are nested too deeply to be read.")
 # So few tags are parsed quickly however they are arranged, and make no more elements than are
 # allowed, though the parser reopens up to 16 unclosed formatting tags at each.
 _FEW_TAGS = 14_000
@@ -42,7 +47,7 @@ def refuse_if_too_many(elements: int) -> None:
 
 
 def _too_large(cause: str) -> WebError:
-    remedy = "Fetch it with raw for the HTML itself."
+    remedy = Message("http.fetch-raw", "Fetch it with raw for the HTML itself.")
     return WebError(ErrorCode.FETCH_TOO_LARGE, cause, remedy=remedy)
 
 
@@ -60,4 +65,4 @@ def _refuse_if_slow_to_parse(html: str | bytes) -> None:
     for start in range(0, len(text), _TRIAL_STEP):
         parser.feed(text[start : start + _TRIAL_STEP])
         if time.thread_time() - started > _TRIAL_SECONDS + start * _TRIAL_SECONDS_A_CHARACTER:
-            raise _too_large("The page's elements are nested too deeply to be read.")
+            raise _too_large(_TOO_DEEP)

@@ -55,7 +55,7 @@ def _parse(chapter: bytes) -> Element | None:
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True)
     root = etree.fromstring(text.encode() or b" ", parser)
     if parser.error_log.filter_from_fatals():  # it would have stopped there without a word
-        raise RefusalError("limit", "on the nesting of a chapter")
+        raise RefusalError("nesting")
     return root
 
 

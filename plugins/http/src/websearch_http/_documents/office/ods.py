@@ -49,7 +49,7 @@ def _sheets(package: Package, styles: Element) -> Iterator[str]:
             count, row = int(element.get(_ROWS_REPEATED, 1)), _row(element, y, grid)
             repeated += max(count * len(row) - len(element), 0)
             if repeated > _MAX_REPEATED_CELLS:
-                raise RefusalError("limit", f"of {_MAX_REPEATED_CELLS:,} repeated cells")
+                raise RefusalError("repeats", f"{_MAX_REPEATED_CELLS:,}")
             numbers = range(y, y + count) if row else ()
             grid.rows.update(dict.fromkeys(numbers, row))
             grid.hidden_rows.update(numbers if is_hidden else ())

@@ -34,7 +34,7 @@ _RTF_LOSSES = {
 def read_rtf(data: bytes) -> Iterator[str]:
     data = data.removeprefix(codecs.BOM_UTF8).strip(b" \t\r\n\0")
     if not data.endswith(b"}"):
-        send(note="damaged", detail="its end")
+        send(note="damaged end")
     body = _RTF_STYLE_SHEET.sub(b"", data, count=1)
     for loss, pattern in _RTF_LOSSES.items():
         if re.search(pattern, body):

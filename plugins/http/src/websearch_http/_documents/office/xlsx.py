@@ -80,7 +80,7 @@ class _Workbook:
                 )
             except (CalamineError, etree.XMLSyntaxError) as error:
                 if "limit exceeded" in str(error):
-                    raise RefusalError("limit", "on the area of a sheet") from None
+                    raise RefusalError("area") from None
                 note_damage(part)
                 continue
             self._fill(grid, sheet, details)
@@ -96,7 +96,7 @@ class _Workbook:
     def _refuse_if_huge(self, part: str) -> None:
         xml = self._package.read(part)
         if xml.count(b"</c>") + xml.count(b":c>") > _MAX_CELLS:
-            raise RefusalError("limit", f"of {_MAX_CELLS:,} cells in a sheet")
+            raise RefusalError("cells", f"{_MAX_CELLS:,}")
 
     def _details(self, part: str, grid: Grid) -> _Details:
         details, y = _Details(), -1

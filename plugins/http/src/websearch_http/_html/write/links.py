@@ -7,7 +7,7 @@ from urllib.parse import unquote, urldefrag
 
 from turbohtml import Document, Element, Text
 
-from websearch import ErrorCode, Link, WebError
+from websearch import ErrorCode, Link, Message, WebError
 from websearch_http._html.dom import HEADING, element_before
 
 _FOLLOWABLE = re.compile(r"(?:https?|ftp|mailto|tel):", re.IGNORECASE)
@@ -77,8 +77,9 @@ def _label(link: Element) -> str:
 
 
 def _too_many_links() -> WebError:
-    cause = f"The page's links come to more than {_MAX_LINK_CHARS:,} characters."
-    return WebError(ErrorCode.FETCH_TOO_LARGE, cause, remedy="Fetch a more specific page.")
+    said = "The page's links come to more than {count} characters.", "Fetch a more specific page."
+    message = Message("http.many-links", *said, count=f"{_MAX_LINK_CHARS:,}")
+    return WebError(ErrorCode.FETCH_TOO_LARGE, message)
 
 
 def _drop_images_that_repeat_text(root: Element) -> None:
