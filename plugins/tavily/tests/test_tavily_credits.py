@@ -157,6 +157,16 @@ def test_a_failure_with_no_earlier_report_shows_no_figure(client, account, failu
     assert (words in meter.error, meter.note) == (True, "Credits counted here this month: 2.")
 
 
+def test_a_failure_has_its_age_until_a_setting_changes(client, account, server, wait):
+    client.save({"providers.tavily.base_url": f"{server.url}/wrong"})
+    client.usage()
+    wait(30)
+    assert "That was 30 s ago" in client.usage()[0].error
+    account.report(340)
+    client.save({"providers.tavily.base_url": server.url})
+    assert [(m.used, m.error) for m in client.usage()] == [(340, None)]
+
+
 def test_a_hang_is_a_failure(client, account, monkeypatch):
     monkeypatch.setattr("websearch_tavily._meters._PATIENCE_SECONDS", 0.1)
     account.usage = Reply(delay=60)

@@ -51,9 +51,13 @@ class Report:
 async def read_meters(context: Context[Settings]) -> list[Meter]:
     if context.api_key is None:
         return []
-    is_due = not 0 <= time.time() - context.tally.read().get("checked_at", 0) < _REFRESH_SECONDS
+    last, setup = context.tally.read(), int(context.fingerprint[:12], 16)
+    age = time.time() - last.get("checked_at", 0)
+    # A changed address or proxy may be what mends the last failure.
+    is_mended = bool(last.get("failure")) and last.get("checked_with") != setup
+    is_due = is_mended or not 0 <= age < _REFRESH_SECONDS
     if is_due:
-        context.tally.set(checked_at=time.time())
+        context.tally.set(checked_at=time.time(), checked_with=setup)
         failure = _NO_ANSWER
         try:
             failure = await _refresh(context)
@@ -63,6 +67,10 @@ async def read_meters(context: Context[Settings]) -> list[Meter]:
     status = int(seen.get("failure", _NO_FAILURE))
     other = Message("tavily.no-figures", "Tavily gave no figures (HTTP {status}).", status=status)
     error = None if status == _NO_FAILURE else _FAILURES.get(status, other)
+    if error and not is_due:
+        said = "{reason} That was {age} s ago, and it can be asked again in {wait} s."
+        waited = {"age": int(age), "wait": _REFRESH_SECONDS - int(age)}
+        error = Message("tavily.failed-earlier", said, reason=error, **waited)
     if (reported_at := seen.get(this_month("reported_at"))) is None:
         counted = round(seen.get(this_month("counted"), 0), 1)
         note = None if error else Message("tavily.no-figures-yet", "No figures yet.")
