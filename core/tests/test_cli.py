@@ -228,3 +228,24 @@ def test_help_has_examples(run, capsys, command):
     with pytest.raises(SystemExit, match="0"):
         run(f"{command} --help")
     assert f"examples:\n  websearch {command}" in capsys.readouterr().out
+
+
+def test_removing_a_key_warns_of_one_under_its_other_name(run, plugins):
+    plugins[1].api_key_env = ("PAID_API_KEY", "PAID_TOKEN")
+    for name in plugins[1].api_key_env:
+        run(f"keys set {name}", stdin="a-stored-key")
+    assert "still applies, under the name PAID_TOKEN" in run("keys remove paid").err
+    assert "still applies" not in run("keys remove paid").err
+
+
+def test_a_keyless_tier_is_listed_as_free_until_it_has_a_key(run, plugins):
+    vars(plugins[1]).update(billing="request", keyless_tier=True)
+    assert "free (no key)" in run("providers").out
+    run("keys set paid", stdin="a-stored-key")
+    assert "free (no key)" not in run("providers").out
+
+
+def test_a_saved_renderer_that_runs_no_javascript_is_pointed_out(run, plugins, home):
+    plugins[3].renders = False
+    (home / "config.toml").write_text('[fetch]\nrenderer = "reader"')
+    assert "Renderer: reader, which cannot serve. It runs no JavaScript." in run("providers").out

@@ -57,6 +57,16 @@ def test_refresh_notices_an_install_and_an_uninstall(install):
     assert status(client, "acme").status == "not-loaded"
 
 
+def test_refresh_loads_an_editable_install(install, tmp_path):
+    client = websearch.Client(config={}, env={})
+    (install(WORKING) / "RECORD").write_text("_acme.pth,,\n")
+    (source := tmp_path / "src").mkdir()
+    (tmp_path / "acme_plugin.py").rename(source / "acme_plugin.py")
+    (tmp_path / "_acme.pth").write_text(str(source))
+    client.refresh()
+    assert status(client, "acme").status == "available"
+
+
 def test_refresh_does_not_undo_an_unload_but_load_does(install):
     install(WORKING)
     client = websearch.Client(config={}, env={})

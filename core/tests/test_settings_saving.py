@@ -8,7 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from unittest import mock
 
 import pytest
-from fake_plugins import Fake, Rest, Stall, raises
+from attrs import frozen
+from fake_plugins import Fake, Rest, Stall, fetcher, raises
 
 import websearch
 from websearch.testing import Reply
@@ -58,6 +59,45 @@ def test_one_bad_value_saves_nothing(home, file, bad):
     with raises("WEB_INVALID_CONFIG"):
         opened(home).save({"limits.max_results": 3, **bad})
     assert not file.exists()
+
+
+@frozen(kw_only=True)
+class Paces:
+    pace: dict[str, float] = websearch.setting({}, minimum=0.001)
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        ("{ brave = 0 }", "has a wrong entry: each value must be a number, at least 0.001."),
+        ('{ brave = "fast" }', "each value must be a number"),
+        ("5", "must be a table, such as { name = 1 }."),
+    ],
+)
+def test_a_table_of_numbers_says_whether_it_or_an_entry_is_wrong(home, typed, words):
+    with raises("WEB_INVALID_CONFIG", words):
+        opened(home, Fake("acme", settings_class=Paces)).save({"providers.acme.pace": typed})
+
+
+@pytest.mark.parametrize("declared", [{"renders": False}, {"local": True}])
+def test_a_reader_that_runs_no_javascript_is_refused_as_the_renderer(home, declared):
+    client = opened(home, fetcher("plain", **declared), fetcher("browser"))
+    with raises("WEB_INVALID_CONFIG", "fetch.renderer cannot be plain"):
+        client.save({"fetch.renderer": "plain"})
+    client.save({"fetch.renderer": "browser"})
+    assert {row.id: row.renders for row in client.providers()} == {"plain": False, "browser": True}
+
+
+def test_a_refused_key_is_named(home, server):
+    client = opened(home)
+    with raises("WEB_INVALID_CONFIG", "The key for rest must be"):
+        client.set_key("rest", "clé")
+    server.reply(Reply(status=401))
+    client.save({"providers.rest.base_url": server.url})
+    client.use("rest")
+    client.set_key("rest", "a-stored-key")
+    with client, raises("WEB_PROVIDER_AUTH", "refused the key in REST_API_KEY"):
+        client.search("tides")
 
 
 def test_a_save_can_mend_a_bad_value(home, file):

@@ -111,3 +111,13 @@ def test_a_cooldown_follows_any_providers_rate_limit_and_shows_in_its_status():
     assert len(provider.requests) == 1
     assert caught.error.remedy == "Wait until then."  # no command could end it
     assert "cooldown after a rate limit" in client.providers()[0].reason
+
+
+def test_resume_ends_a_cooldown_of_this_client():
+    polite = Polite()
+    with client_with(polite) as client:
+        client.search("600")
+        with raises("WEB_PROVIDER_RATE_LIMITED", "cooldown"):
+            client.search("tides")
+        assert (client.resume(polite.id), client.resume(polite.id)) == (True, False)
+        assert client.search("tides").provider == polite.id

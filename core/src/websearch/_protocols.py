@@ -142,6 +142,8 @@ class ProviderAttributes(CommonAttributes):
     allows_claims: Callable[[AnyContext], bool] | None = None
     # It answers from this machine, with no network. Its results are not cached.
     local: bool = False
+    # False for a reader that can never run a page's scripts, and so cannot be `fetch.renderer`.
+    renders: bool = True
     filters: tuple[Filter, ...] = ()
     # Its domain filters also take `host/folder/`. Otherwise it is given only host names.
     takes_folders: bool = False
@@ -162,6 +164,8 @@ class MiddlewareAttributes(CommonAttributes):
     warnings: Callable[[AnyContext, Collection[str]], Iterable[str]] | None = None
     # Given each provider's account: a line for the status of some, by id.
     notices: Callable[[AnyContext, Mapping[str, str]], Mapping[str, str]] | None = None
+    # Ends the cooldowns that it keeps for a provider, and says whether there were any.
+    resume: Callable[[AnyContext, str], bool] | None = None
     # Surrounds a whole search or fetch, given its query or URL. It may yield a function that
     # takes the result.
     observe: Callable[[Kind, object, AnyContext], AbstractContextManager[Any]] | None = None

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.parametrize("site", ["sqlite"], indirect=True)
     [
         ("monthly_budget", 1000, "a table"),
         ("monthly_budget", {"one": -1}, "at least 0"),
-        ("daily_budget", {"one": 1.5}, "a table"),
+        ("daily_budget", {"one": 1.5}, "each value must be a whole number"),
         ("daily_budget", {"one": 1, "One": 2}, "twice"),
         ("requests_per_second", {"one": 0}, "at least"),
         ("url", "localhost:6379", "redis://"),

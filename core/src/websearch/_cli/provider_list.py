@@ -28,7 +28,7 @@ def show_providers(rows: Sequence[ProviderStatus], client: Client, console: Cons
     console.table(
         [
             ("ID", "KIND", "BILLING", "STATUS"),
-            *((row.id, row.kind or "plugin", row.metadata.billing, status(row)) for row in rows),
+            *((row.id, row.kind or "plugin", _billing(row), status(row)) for row in rows),
         ],
         ["green" if row.in_use else _TROUBLE.get(row.status) for row in rows],
     )
@@ -52,7 +52,10 @@ def _roles(rows: Sequence[ProviderStatus], client: Client) -> Iterator[str]:
     config = client.config()
     renderer, ranker = config.fetch.renderer, config.focus.ranker
     fetchers = [row for row in rows if row.kind == "fetch"]
-    yield f"Renderer: {_readiness(renderer, fetchers) if renderer else 'none'}"
+    if any(row.id == renderer and row.status == "available" for row in fetchers if not row.renders):
+        yield f"Renderer: {renderer}, which cannot serve. It runs no JavaScript."
+    else:
+        yield f"Renderer: {_readiness(renderer, fetchers) if renderer else 'none'}"
     yield f"Ranker: {ranker if ranker == 'lexical' else _readiness(ranker, client.rankers())}"
     for row in rows:
         if row.claims:
@@ -79,7 +82,7 @@ def show_provider(rows: Sequence[ProviderStatus], client: Client, console: Conso
             (row.kind or "status").title(): ". ".join(filter(None, [_status(row), _reason(row)]))
             for row in rows
         },
-        "Billing": ". ".join(filter(None, [about.billing, about.pricing, about.pricing_url])),
+        "Billing": ". ".join(filter(None, [_billing(first), about.pricing, about.pricing_url])),
         "Claims": ", ".join(site for row in rows for site in row.claims),
         "Filters": ", ".join(first.filters),
         "Key": key and f"{key.variable}, {f'from {key.source}' if key.source else 'not set'}",
@@ -94,6 +97,10 @@ def show_provider(rows: Sequence[ProviderStatus], client: Client, console: Conso
         value = HIDDEN if each.secret and each.source != "default" else each.value
         written = "(not set)" if value is None else json.dumps(value, ensure_ascii=False)
         console.line(f"{each.name} = {written}  # {each.description}".removesuffix("  # "))
+
+
+def _billing(row: ProviderStatus) -> str:
+    return "free (no key)" if row.free_without_key else row.metadata.billing
 
 
 def _status(row: ProviderStatus) -> str:

@@ -130,7 +130,11 @@ def _set_key(args: Namespace, client: Client, console: Console) -> None:
     variable = client.key_variable(args.id)
     client.set_key(variable, _read_key(variable))
     console.note(f"Stored {variable}.", None)
-    _warn_of_other_copy(client, variable, console, "outranks the stored key")
+    for each in client.keys():
+        if each.variable == variable and each.source == "config":
+            console.warnings(
+                [f"The key of {each.provider} in config.toml outranks the stored key."]
+            )
 
 
 def _read_key(variable: str) -> str:
@@ -144,17 +148,14 @@ def _read_key(variable: str) -> str:
 
 def _remove_key(args: Namespace, client: Client, console: Console) -> None:
     variable = client.key_variable(args.id)
+    users = [each.provider for each in client.keys() if each.variable == variable]
     client.remove_key(variable)
     console.note(f"{variable} is not in credentials.toml any more.", None)
-    _warn_of_other_copy(client, variable, console, "still applies")
-
-
-def _warn_of_other_copy(client: Client, variable: str, console: Console, effect: str) -> None:
-    statuses = client.keys()
-    for status in statuses:
-        if status.variable == variable and status.source in ("config", "environment"):
-            place = _SOURCES.get(status.source, "the environment")
-            console.warnings([f"The key of {status.provider} in {place} {effect}."])
+    for each in client.keys():
+        if each.provider in users and each.source:
+            place = _SOURCES.get(each.source, "the environment")
+            name = "" if each.variable == variable else f", under the name {each.variable}"
+            console.warnings([f"The key of {each.provider} in {place} still applies{name}."])
 
 
 def _list_keys(args: Namespace, client: Client, console: Console) -> None:

@@ -72,7 +72,7 @@ def edits_for(snapshot: Snapshot, changes: Mapping[str, Any]) -> Edits:
         elif len(keys) == 2:
             value = next(iter(table.convert(field, {keys[1]: value}).values()))
         elif field.setting.name == "api_key":
-            value = pasted_key(value)
+            value = pasted_key(value, prefix[-1])
         else:
             value = table.convert(field, value)
         written = next(iter(table.keys_for(field.setting.name)), field.setting.name)
@@ -91,13 +91,19 @@ def check_saved(snapshot: Snapshot, changes: Mapping[str, Any], stored: Stored) 
         values = table.values(snapshot.env)
         if all(n in values for n, field in table.fields().items() if field.setting.required):
             table.build(table.classes[0], values)
+    if (renderer := stored.config.fetch.renderer) != snapshot.stored.config.fetch.renderer:
+        reader = snapshot.catalog.find("fetch", renderer) if renderer else None
+        if reader and not reader.can_render:
+            said = "cannot be {id}, which runs no JavaScript.", "Choose a reader that does."
+            problem = Message("value.renderer", *said, id=renderer)
+            raise known_table(snapshot, "fetch", stored).error("renderer", problem)
 
 
-def pasted_key(text: object) -> str:
+def pasted_key(text: object, owner: str) -> str:
     try:
         return checked_key(_unwrapped(str(text)))
     except ValueError as problem:
-        message = Message("key.invalid", "The key {problem}", problem=problem)
+        message = Message("key.invalid", "The key for {id} {problem}", id=owner, problem=problem)
         raise WebError(ErrorCode.INVALID_CONFIG, message) from None
 
 

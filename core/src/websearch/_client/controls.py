@@ -170,6 +170,15 @@ class Controls:
             lambda: {f"{kind}.disabled": [*self.config().routing(kind).disabled, provider]}
         )
 
+    def resume(self, provider: str) -> bool:
+        """End a provider's cooldowns, as after adding credit. Returns whether it had any."""
+        snapshot, provider = self._state.current(), normal_id(provider)
+        own = snapshot.resources.cooldowns
+        ended = [bool(own.pop(key, None)) for key in own.copy() if key[0] == provider]
+        for each in snapshot.catalog.middleware:
+            ended.append(bool(each.resume and each.resume(snapshot.context(each), provider)))
+        return any(ended)
+
     def keys(self) -> tuple[KeyStatus, ...]:
         """For each provider that takes a key: whether it has one, and from where."""
         snapshot = self._state.current()
@@ -184,7 +193,7 @@ class Controls:
 
     def set_key(self, provider: str, key: str, *, revision: str | None = None) -> str:
         """Store a key in credentials.toml, by provider id or by the name of its variable."""
-        variable, key = self.key_variable(provider), checks.pasted_key(key)
+        variable, key = self.key_variable(provider), checks.pasted_key(key, provider)
         return self._saving(lambda: self._state.store.save_key(variable, key, revision))
 
     def remove_key(self, provider: str, *, revision: str | None = None) -> str:

@@ -19,7 +19,7 @@ KeySource = Literal["config", "credentials", "environment"]
 class KeyStatus:
     """Whether a provider has a key, and from where. `source` is None when it has none.
 
-    `fallback` is the source of the key that would take over if this one were removed.
+    `fallback` and `fallback_variable` are those of the key that takes over if this one is removed.
     """
 
     provider: str
@@ -27,6 +27,7 @@ class KeyStatus:
     source: KeySource | None
     optional: bool = False
     fallback: KeySource | None = None
+    fallback_variable: str | None = None
 
 
 def find_key(
@@ -43,7 +44,7 @@ def find_key(
         *(("environment", name, env.get(name)) for name in variables),
     ]
     filled = [place for place in places if str(place[2] or "").strip()]
-    (source, variable, key), (fallback, _, _), *_ = filled + [(None, variables[0], None)] * 2
+    (source, variable, key), (fallback, other, _), *_ = filled + [(None, variables[0], None)] * 2
     optional = component.api_key_optional or component.keyless_tier
     status = KeyStatus(
         provider=component.id,
@@ -51,6 +52,7 @@ def find_key(
         source=source,
         optional=optional,
         fallback=fallback,
+        fallback_variable=fallback and other,
     )
     return status, None if key is None else str(key)
 
@@ -60,6 +62,7 @@ class Access:
     """How a provider reaches its vendor. `tier` is None if the vendor has no keyless one.
 
     `tier_setting` is the dotted name of the setting that chooses the tier, if there is one.
+    `key_name` is the variable or the setting that the key was read from.
     """
 
     provider: str
@@ -68,6 +71,7 @@ class Access:
     needs_key: bool = False
     tier: Literal["auto", "keyed", "keyless"] | None = None
     tier_setting: str | None = None
+    key_name: str | None = None
 
     def no_key(self) -> WebError:
         remedy = 'Run "websearch keys set {id}"' + (" or set {variable}." if self.variable else ".")
@@ -126,4 +130,5 @@ def access_of(
             Message("key.unusable", "{place} {problem}", place=place, problem=problem),
         ) from None
     needs_key = tier == "keyed" or not status.optional
-    return Access(component.id, status.variable, key, needs_key, tier, tier_setting)
+    key_name = f"{component.table}.api_key" if status.source == "config" else status.variable
+    return Access(component.id, status.variable, key, needs_key, tier, tier_setting, key_name)

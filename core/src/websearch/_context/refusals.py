@@ -18,7 +18,7 @@ _CASES: dict[str, str] = {
     ErrorCode.INVALID_URL: "url",
 }
 _WORDING = {
-    "key": ("refused the key", 'Run "websearch keys set {id}" with a valid key.'),
+    "key": ("refused the key in {name}", 'Run "websearch keys set {id}" with a valid key.'),
     "no-key": ("refused access", 'Run "websearch keys set {id}" with a valid key.'),
     "keyless": ("refused access", 'Run "websearch keys set {id}", and set {name} to keyed.'),
     "access": ("refused access", "Check its settings."),
@@ -46,5 +46,6 @@ def wording(code: str, status: int, access: Access) -> tuple[Message, Message]:
         case = _CASES.get(code) or by_status.get(status // 100, "fault")
     (verb, remedy), id_ = _WORDING[case], access.provider
     keyless = access.keyless_remedy() if case in ("quota", "rate") else None
-    cause = Message(f"refusal.{case}", f"{{id}} {verb} (HTTP {{status}}).", id=id_, status=status)
+    said = f"{{id}} {verb} (HTTP {{status}})."
+    cause = Message(f"refusal.{case}", said, id=id_, status=status, name=access.key_name)
     return cause, keyless or Message(f"remedy.{case}", remedy, id=id_, name=access.tier_setting)

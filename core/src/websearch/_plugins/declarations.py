@@ -60,6 +60,10 @@ class Component(ProviderAttributes, MiddlewareAttributes):
         return self.metadata.billing not in ("free", "self-hosted")
 
     @property
+    def can_render(self) -> bool:
+        return self.role == "fetch" and self.renders and not self.local
+
+    @property
     def safety_mistakes(self) -> list[str]:
         return [said for name, said in self.mistakes.items() if name in SAFETY_ATTRIBUTES]
 

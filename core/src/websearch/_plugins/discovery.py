@@ -1,6 +1,8 @@
 """Finding the installed plugins by their entry points, without importing them."""
 
+import functools
 import importlib.metadata
+import site
 from collections import Counter, defaultdict
 from typing import get_args
 
@@ -25,5 +27,22 @@ def installed_plugins() -> dict[str, Plugin]:
     for root in roots.values():
         # Two packages with one entry-point name must both show, whichever was installed first.
         name = plugin_name(root.name if names[plugin_name(root.name)] == 1 else root.module)
-        plugins[name] = Plugin(name, root.load, declared[root.value])
+        plugins[name] = Plugin(name, functools.partial(_imported, root), declared[root.value])
     return plugins
+
+
+def _imported(point: importlib.metadata.EntryPoint) -> object:
+    """An editable install is a .pth file, and Python has read those only when it started."""
+    try:
+        return point.load()
+    except ModuleNotFoundError:
+        if not point.dist or ".pth," not in (record := point.dist.read_text("RECORD") or ""):
+            raise
+    _read_path_files(str(point.dist.locate_file("")), record)
+    return point.load()
+
+
+@functools.cache
+def _read_path_files(folder: str, record: str) -> None:
+    """Once for each installation, as a broken plugin is tried again and again."""
+    site.addsitedir(folder)

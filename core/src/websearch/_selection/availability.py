@@ -118,7 +118,7 @@ def why_broken(snapshot: Snapshot, plugin: Plugin) -> Message:
     return Message(
         "plugin.broken",
         "The plugin {name} failed to load: {cause}.",
-        "Reinstall or uninstall it; after an editable install, restart this program.",
+        "Reinstall or uninstall it.",
         name=plugin.name,
         cause=shortened(snapshot.safe(plugin.load().problem), 500).rstrip("."),
     )

@@ -35,7 +35,8 @@ class ProviderStatus:
     `in_use` is true only if the next call would go to it, and `selected_by` names the rule.
     An available provider has a `reason` only while a cooldown or a middleware holds it back.
     `missing` names the settings that it lacks, of which `api_key` is its key.
-    `claims` are the sites about which it is asked first.
+    `claims` are the sites about which it is asked first. `renders` says that it may be
+    `fetch.renderer`, and `free_without_key` that it bills only with a key, and now uses none.
     """
 
     id: str
@@ -50,6 +51,8 @@ class ProviderStatus:
     warnings: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
     claims: tuple[str, ...] = ()
+    renders: bool = False
+    free_without_key: bool = False
 
 
 def statuses(snapshot: Snapshot, select: Callable[[Kind], Selection]) -> tuple[ProviderStatus, ...]:
@@ -127,7 +130,17 @@ def _described(snapshot: Snapshot, row: ProviderStatus, component: Component) ->
         filters=tuple(name for name in get_args(Filter) if name in component.filters),
         warnings=(*component.mistakes.values(), *plugin.load().warnings, *restart_warnings(plugin)),
         missing=() if row.status == "available" else _missing(snapshot, component, row.reason),
+        renders=component.can_render,
+        free_without_key=_is_free_without_key(snapshot, component),
     )
+
+
+def _is_free_without_key(snapshot: Snapshot, component: Component) -> bool:
+    if component.metadata.billing in ("request", "tokens"):
+        with contextlib.suppress(Exception):  # its row says what is wrong
+            access = snapshot.context(component)._access
+            return bool(access.variable) and not (access.key or access.needs_key)
+    return False
 
 
 def _missing(snapshot: Snapshot, component: Component, reason: str | None) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ from typing import Any
 
 import cattrs
 import httpx
+from attrs import evolve
 
 from websearch._messages import Message
 from websearch._settings.fields import Field, Setting
@@ -61,15 +62,15 @@ def convert(field: Field, value: Any) -> Any:
         if field.converter is None:
             value = _converter().structure(_shaped(described, value), field.annotation)
     except Exception:
-        raise ValueError(_expectation(described)) from None
+        raise ValueError(_expectation(described, value)) from None
     if field.converter is not None:
         try:
             value = field.converter(value)
         except (TypeError, AttributeError):
-            raise ValueError(_expectation(described)) from None
+            raise ValueError(_expectation(described, value)) from None
     numbers = value.values() if isinstance(value, Mapping) else [value]
     if not all(_in_range(described, n) for n in numbers if isinstance(n, int | float)):
-        raise ValueError(_expectation(described))
+        raise ValueError(_expectation(described, value))
     return _service_root(value) if described.name == "base_url" and value else value
 
 
@@ -100,11 +101,15 @@ def _in_range(described: Setting, number: float) -> bool:
     return not too_low and (described.maximum is None or number <= described.maximum)
 
 
-def _expectation(described: Setting) -> Message:
+def _expectation(described: Setting, value: object = None) -> Message:
+    if described.value_type and isinstance(value, Mapping):
+        rule = _expectation(evolve(described, type=described.value_type))
+        return Message("value.entry", "has a wrong entry: each value {rule}", rule=rule)
     if described.choices:
         choices = ", ".join(map(str, described.choices))
         return Message("value.choice", "must be one of {choices}.", choices=choices)
-    low, high = described.minimum, described.maximum
+    is_table = described.type == "table"  # its bounds are those of its values
+    low, high = (None, None) if is_table else (described.minimum, described.maximum)
     id_, bounds = _BOUNDS[low is not None, high is not None]
     kind = Message(f"type.{described.type}", _EXPECTED[described.type])
     return Message(id_, f"must be {{kind}}{bounds}.", kind=kind, low=low, high=high)

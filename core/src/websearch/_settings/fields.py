@@ -41,10 +41,14 @@ def setting(
 
 @frozen(kw_only=True)
 class Setting:
-    """A setting as a form or a reference table shows it. A secret's `value` is always None."""
+    """A setting as a form or a reference table shows it. A secret's `value` is always None.
+
+    `value_type` is that of each value in a table of names and numbers, and otherwise None.
+    """
 
     name: str
     type: SettingType
+    value_type: SettingType | None = None
     description: str = ""
     default: Any = None
     required: bool = False
@@ -89,6 +93,7 @@ def _field(attribute: "attrs.Attribute[Any]", annotation: Any) -> Field:
     described = Setting(
         name=attribute.name,
         type=_setting_type(annotation),
+        value_type=_value_type(annotation),
         default=None if default is attrs.NOTHING or details["secret"] else default,
         required=default is attrs.NOTHING,
         choices=_choices(annotation),
@@ -112,6 +117,12 @@ def _choices(annotation: Any) -> tuple[Any, ...]:
     if isinstance(annotation, enum.EnumType):
         return tuple(member.value for member in annotation)  # type: ignore[var-annotated]
     return ()
+
+
+def _value_type(annotation: Any) -> SettingType | None:
+    is_table = get_origin(annotation) in (dict, Mapping)
+    of_numbers = is_table and get_args(annotation) in ((str, int), (str, float))
+    return _SCALARS[get_args(annotation)[1]] if of_numbers else None
 
 
 def _setting_type(annotation: Any) -> SettingType:

@@ -16,6 +16,7 @@ _API_MAX_AGE = 60
 class GitHubReader(Service):
     description = "Issues, pull requests, files, folders and releases on GitHub, through its API."
     pricing = "Free: 60 requests an hour, or 5,000 with a token"
+    renders = False
 
     def claims(self, request: FetchRequest, context: Context[Settings]) -> bool:
         return _link(request, context) is not None

@@ -7,6 +7,7 @@ from websearch_stackexchange._settings import Service, Settings
 
 class StackExchangeReader(Service):
     description = "A question with its answers, from any Stack Exchange site, through its API."
+    renders = False
 
     def __init__(self) -> None:
         self._filters: dict[str, str] = {}

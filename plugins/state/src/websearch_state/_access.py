@@ -8,6 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
+from websearch import Message
 from websearch_state._store import Store, StoreError
 
 T = TypeVar("T")
@@ -87,9 +88,8 @@ class Access:
                 ending.exception()  # or asyncio would log it as never retrieved
 
     def timeout_error(self) -> StoreError:
-        return StoreError(
-            f"{self.store.name} did not answer in time. Check whether it is locked or overloaded."
-        )
+        said = "{name} did not answer in time.", "Check whether it is locked or overloaded."
+        return StoreError(Message("state.timeout", *said, name=self.store.name))
 
     def after_fork(self) -> None:
         self._threads, self._running = None, set()

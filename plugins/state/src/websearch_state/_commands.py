@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from websearch import AsyncClient, Command, ErrorCode, WebError
+from websearch import AsyncClient, Client, Command, ErrorCode, WebError
 
 if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
@@ -47,8 +47,8 @@ def _resume(args: "Namespace") -> None:
         raise WebError(
             ErrorCode.INVALID_REQUEST, 'That is no id. "websearch providers" lists them.'
         )
-    with _configured_store() as store:
-        ended = store.end_cooldowns(args.id)
+    with Client(plugins=["state"]) as client:
+        ended = client.resume(args.id)
     print(f"{args.id} {'may be asked again' if ended else 'had no cooldown'}.", file=sys.stderr)
 
 

@@ -11,10 +11,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
+from websearch import Message
 from websearch_state._store import FORMAT_VERSION, StoreError, WouldWaitError, unknown_version
 
 T = TypeVar("T")
 _LOCK_SECONDS = 5
+_NO_VERSION = Message("state.no-version", "no version")
 _BUSY = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL)
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 _databases: "weakref.WeakSet[Database]" = weakref.WeakSet()
@@ -76,7 +78,7 @@ class Database:
         (version,) = self._connection.execute("PRAGMA user_version").fetchone()
         if version != FORMAT_VERSION:
             raise (
-                unknown_version(self.name, version) if version > 0 else self.damaged("no version")
+                unknown_version(self.name, version) if version > 0 else self.damaged(_NO_VERSION)
             )
         return work(self._connection)
 
@@ -100,7 +102,7 @@ class Database:
             _create(self._path.resolve(), self._schema)
         found = self._path.stat()
         if not found.st_size:  # SQLite would take it for a new database, with every budget unspent
-            raise self.damaged("it is empty")
+            raise self.damaged(Message("state.empty-file", "it is empty"))
         self._connection, self._inode = _connect(f"{self._path.as_uri()}?mode=rw"), found.st_ino
 
     def close(self) -> None:
@@ -118,19 +120,22 @@ class Database:
 
     def _store_error(self, error: sqlite3.Error | OSError) -> StoreError:
         if _code(error) in _BUSY:
-            return StoreError(f"{self.name} is locked by another program. Close that program.")
+            said = "{name} is locked by another program.", "Close that program."
+            return StoreError(Message("state.locked", *said, name=self.name))
         if _code(error) in _DAMAGED:
             return self.damaged(str(error))
+        remedy = "Check that the disk has free space and that the folder can be written."
+        values = {"name": self.name, "detail": getattr(error, "strerror", None) or error}
         return StoreError(
-            f"{self.name} cannot be used: {getattr(error, 'strerror', None) or error}. "
-            "Check that the disk has free space and that the folder can be written."
+            Message("state.file-failed", "{name} cannot be used: {detail}.", remedy, **values)
         )
 
     def damaged(self, detail: str) -> StoreError:
-        return StoreError(
-            f"{self.name} is damaged ({detail}). Restore it from a backup, or delete it, "
-            "which starts every budget again from zero."
+        cause = "{name} is damaged ({detail})."
+        remedy = (
+            "Restore it from a backup, or delete it, which starts every budget again from zero."
         )
+        return StoreError(Message("state.damaged", cause, remedy, name=self.name, detail=detail))
 
 
 def _code(error: Exception) -> int:

@@ -3,7 +3,17 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from websearch import Call, Context, FetchResult, Meter, Proceed, SearchResult, SharedState
+from websearch import (
+    Call,
+    Context,
+    ErrorCode,
+    FetchResult,
+    Meter,
+    Proceed,
+    SearchResult,
+    SharedState,
+    WebError,
+)
 from websearch_state._settings import Settings, misspelt_providers, url_origin
 
 if TYPE_CHECKING:
@@ -44,6 +54,14 @@ class State:
         from websearch_state._reports import notices
 
         return notices(self._session(context), context.settings, accounts)
+
+    def resume(self, context: Context[Settings], provider: str) -> bool:
+        from websearch_state._store import StoreError
+
+        try:
+            return self._session(context).resume(provider)
+        except StoreError as error:
+            raise WebError(ErrorCode.PROVIDER_ERROR, str(error), provider=self.id) from None
 
     def warnings(self, context: Context[Settings], provider_ids: Collection[str]) -> Iterable[str]:
         return misspelt_providers(context.settings, provider_ids)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
 
+from websearch import Message
 from websearch_state import _scripts as scripts
 from websearch_state._calendar import today
 from websearch_state._store import StoreError, unknown_version
@@ -41,17 +42,17 @@ class _Target(NamedTuple):
 class Connection:
     def __init__(self, url: str, origin: str) -> None:
         parts = urlsplit(url)
-        self.name = f"Redis at {parts.netloc.rpartition('@')[2] or parts.path}"
+        address = parts.netloc.rpartition("@")[2] or parts.path
+        self.name: str = Message("state.redis", "Redis at {address}", address=address)
         self._url, self._origin = url, origin
         self._target: _Target | None = None
 
     def run(self, script: str, keys: Sequence[str], *arguments: Argument) -> Any:
         """`keys` are without their prefix. Raises `StoreError`."""
         if redis is None:
-            raise StoreError(
-                f"{self._origin} needs the redis package. Install websearch-state with its redis "
-                "extra, or run: pip install redis."
-            )
+            cause = "{origin} needs the redis package."
+            remedy = "Install websearch-state with its redis extra, or run: pip install redis."
+            raise StoreError(Message("state.no-redis", cause, remedy, origin=self._origin))
         try:
             if self._target is None:
                 self._target = _Target(redis.Redis.from_url(self._url, **_options()), _PREFIX)
@@ -95,14 +96,18 @@ class Connection:
         return target
 
     def _store_error(self, error: Exception) -> StoreError:
-        said, origin = str(error).partition(" script: ")[0].rstrip("."), self._origin
-        if said.startswith(scripts.VERSION_REFUSAL):
-            return unknown_version(self.name, said.removeprefix(scripts.VERSION_REFUSAL)[:20])
+        detail = str(error).partition(" script: ")[0].rstrip(".")
+        if detail.startswith(scripts.VERSION_REFUSAL):
+            return unknown_version(self.name, detail.removeprefix(scripts.VERSION_REFUSAL)[:20])
         if isinstance(error, redis.AuthenticationError):
-            return StoreError(f"{self.name} refused the login. Check the password in {origin}.")
-        if isinstance(error, redis.ConnectionError | redis.TimeoutError | OSError):
-            return StoreError(f"{self.name} cannot be reached: {said}. Start it, or mend {origin}.")
-        return StoreError(f"{self.name} cannot be used: {said}. Check the server and {origin}.")
+            said = "state.login", "{name} refused the login.", "Check the password in {origin}."
+        elif isinstance(error, redis.ConnectionError | redis.TimeoutError | OSError):
+            remedy = "Start it, or mend {origin}."
+            said = "state.unreachable", "{name} cannot be reached: {detail}.", remedy
+        else:
+            remedy = "Check the server and {origin}."
+            said = "state.server-failed", "{name} cannot be used: {detail}.", remedy
+        return StoreError(Message(*said, name=self.name, detail=detail, origin=self._origin))
 
     def close(self) -> None:
         if self._target is None:

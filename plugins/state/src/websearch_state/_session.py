@@ -2,12 +2,13 @@
 
 import functools
 import os
+import time
 import weakref
 from pathlib import Path
 
 from attrs import evolve
 
-from websearch import Call, Context, Proceed
+from websearch import Call, Context, Message, Proceed
 from websearch_state._access import Access, open_store
 from websearch_state._cache import Cache, lifetime
 from websearch_state._counters import Counters
@@ -38,11 +39,17 @@ class Session:
             result = await send(call, problems)
         if not problems:
             return result
-        warning = f"This call ran uncached, without the shared state. {problems[0]}"
+        cause = "This call ran uncached, without the shared state. {reason}"
+        warning = Message("state.uncached", cause, reason=problems[0])
         return evolve(result, warnings=(*result.warnings, warning))
 
     def sharing(self, context: Context[Settings]) -> Sharing:
         return Sharing(self.access, self.cooldowns, context)
+
+    def resume(self, provider: str) -> bool:
+        ended, started = self.store.end_cooldowns(provider), time.monotonic()
+        self.cooldowns.update(self.store.cooldowns(), started)
+        return bool(ended)
 
     async def aclose(self) -> None:
         await self.access.finish(self._close)

@@ -31,7 +31,8 @@ def _redis_url(text: str | None) -> str | None:
         problem = "must be an address such as redis://localhost:6379/0, or rediss:// for TLS."
         raise ValueError(Message("state.bad-url", problem))
     if "password" in parse_qs(parts.query):  # there it would be shown with the other settings
-        raise ValueError("must have its password before the host: redis://:PASSWORD@host")
+        problem = "must have its password before the host: redis://:PASSWORD@host."
+        raise ValueError(Message("state.password-place", problem))
     return url
 
 

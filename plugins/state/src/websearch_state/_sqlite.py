@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from attrs import astuple
 
-from websearch import Cooldown
+from websearch import Cooldown, Message
 from websearch_state._database import Database
 from websearch_state._store import NOTE_PREFIX, Budget, Count, first_spent
 
@@ -162,7 +162,8 @@ class SqliteStore:
         saved = db.execute("SELECT checksum FROM months WHERE month = ?", [month]).fetchone()
         are_numbers = all(type(c.attempts) is type(c.failures) is int for c in counts)
         if not are_numbers or (saved or (0,)) != (sum(map(_checksum, counts)),):
-            raise self._database.damaged("its counts do not match their checksum")
+            detail = Message("state.checksum", "its counts do not match their checksum")
+            raise self._database.damaged(detail)
         return counts
 
     def begin_cooldown(self, cooldown: Cooldown) -> None:

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from websearch import Cooldown
+from websearch import Cooldown, Message
 
 FORMAT_VERSION = 1
 # Of cache keys that hold the core's notes, which are not counted as results.
@@ -13,7 +13,7 @@ PERIODS = ("monthly", "daily")
 
 
 class StoreError(Exception):
-    """The message names the store, the cause and the remedy, and holds no password."""
+    """Its `Message` names the store, the cause and the remedy, and holds no password."""
 
 
 class WouldWaitError(Exception):
@@ -111,7 +111,9 @@ class Store(Protocol):
 
 
 def unknown_version(name: str, version: object) -> StoreError:
-    return StoreError(
-        f"{name} has format version {version}, but this websearch-state reads version "
-        f"{FORMAT_VERSION}, so it was left untouched. Upgrade websearch-state."
+    cause = (
+        "{name} has format version {found}, but this websearch-state reads version {known}, "
+        "so it was left untouched."
     )
+    values = {"name": name, "found": version, "known": FORMAT_VERSION}
+    return StoreError(Message("state.version", cause, "Upgrade websearch-state.", **values))
