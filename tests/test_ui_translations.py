@@ -60,12 +60,10 @@ def test_no_translation_is_left_over_from_a_changed_text(declared):
 
 
 @pytest.mark.parametrize("language", ["en", "zh-CN"])
-def test_every_error_code_has_a_title_and_a_remedy_without_a_command(language):
+def test_every_error_code_has_a_title(language):
     codes = set(re.findall(r"`(WEB_\w+)`", (ROOT / "docs/errors.md").read_text(encoding="utf-8")))
     assert "WEB_TIMEOUT" in codes
-    said = locale(language)
-    for key in (f"error.{code}.{part}" for code in codes for part in ("title", "remedy")):
-        assert "websearch " not in said[key]
+    assert {f"error.{code}.title" for code in codes} - locale(language).keys() == set()
 
 
 def test_our_meters_are_translated(server):

@@ -18,6 +18,7 @@ from websearch.tools import Tools
 from websearch_ui._calls import while_wanted
 from websearch_ui._guard import refusal
 from websearch_ui._json import page_json
+from websearch_ui._markdown import formatted
 from websearch_ui._saving import Draft, save_draft
 from websearch_ui._state import read_state
 
@@ -28,6 +29,11 @@ T = TypeVar("T")
 class _Test:
     provider: str
     kind: Literal["search", "fetch"]
+
+
+@frozen
+class _Resume:
+    provider: str
 
 
 @frozen
@@ -78,7 +84,12 @@ class _Api:
         call = Tools(self._client, cache=False).call(wanted.tool, wanted.arguments)
         reply, seconds = await self._timed(request, call)
         shown = {"text": reply.text, "result": reply.result, "error": reply.error}
-        return _reply(shown | {"seconds": seconds})
+        trees = await asyncio.to_thread(formatted, reply.result)
+        return _reply(shown | {"formatted": trees, "seconds": seconds})
+
+    async def resume(self, request: Request) -> Response:
+        wanted = await _body(request, _Resume)
+        return _reply({"ended": await asyncio.to_thread(self._client.resume, wanted.provider)})
 
     async def usage(self, request: Request) -> Response:
         return _reply({"meters": await self._client.usage()})
@@ -115,6 +126,7 @@ def api(client: AsyncClient) -> Starlette:
         Route("/usage", handlers.usage),
         Route("/save", handlers.save, methods=["POST"]),
         Route("/test", handlers.test, methods=["POST"]),
+        Route("/resume", handlers.resume, methods=["POST"]),
         Route("/try", handlers.trial, methods=["POST"]),
     ]
     return Starlette(

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import mimetypes
 import secrets
+import socket
 import sys
 import threading
 import webbrowser
@@ -11,11 +12,30 @@ import webbrowser
 import uvicorn
 from starlette.routing import Mount, Router
 from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from websearch import AsyncClient
 from websearch.serving import listen, url_of
 from websearch_ui._api import api
 from websearch_ui._guard import guarded
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """uvicorn would wait for a call that is running, and then log it as a crash."""
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        for request in self.server_state.tasks:
+            request.cancel()
+        await super().shutdown(sockets)
+
+
+def _cancellable(app: ASGIApp) -> ASGIApp:
+    async def run(scope: Scope, receive: Receive, send: Send) -> None:
+        with contextlib.suppress(asyncio.CancelledError):
+            await app(scope, receive, send)
+
+    return run
 
 
 class PageServer:
@@ -32,9 +52,9 @@ class PageServer:
         self.url = f"{url_of(self._socket)}/#token={token}"
         files = StaticFiles(packages=[("websearch_ui", "static")], html=True)
         app = Router([Mount("/api", guarded(api(client), token)), Mount("/", files)])
-        self._server = uvicorn.Server(
+        self._server = _Server(
             uvicorn.Config(
-                guarded(app),
+                _cancellable(guarded(app)),
                 lifespan="off",
                 ws="none",
                 log_level="warning",

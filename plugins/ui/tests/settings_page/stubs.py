@@ -105,11 +105,11 @@ class Reader:
     id = "reader"
     label = "Reader"
 
-    def __init__(self, content="Spring tides follow the new moon."):
-        self.content = content
+    def __init__(self, content="Spring tides follow the new moon.", **details):
+        self.page = {"title": "Tides", "content": content, "status_code": 200} | details
 
     async def fetch(self, request, context):
-        return FetchResult(url=request.url, title="Tides", content=self.content, status_code=200)
+        return FetchResult(url=request.url, **self.page)
 
 
 class Acme:
@@ -151,7 +151,8 @@ class WorkshopSettings:
     fuzzy: bool = setting(False)
     region: Literal["eu", "us"] = setting("eu")
     shelves: tuple[str, ...] = setting(())
-    weights: dict[str, int] = setting({})
+    weights: dict[str, float] = setting({}, minimum=0.001)
+    labels: dict[str, str] = setting({})
     passphrase: str | None = setting(None, secret=True)
 
 

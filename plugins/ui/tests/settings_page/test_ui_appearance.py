@@ -78,7 +78,8 @@ def test_chinese_covers_failures_and_known_texts_and_leaves_others_english(
 
     button(page, "中文").click()
     expect(acme.get_by_role("status")).to_contain_text("密钥被拒绝")
-    expect(acme).to_contain_text('acme 拒绝了密钥（HTTP 401）。对方回复："No. Never."。')
+    expect(acme).to_contain_text("acme 拒绝了 ACME_API_KEY 中的密钥（HTTP 401）。")
+    expect(acme).to_contain_text('对方回复："No. Never."。')
     expect(acme).to_contain_text(chinese)
     expect(page.locator(".meter")).to_have_text("每月预算已用 1 / 3 次，剩余 2")
     expect(row(page, "free")).to_contain_text(changed.description)

@@ -8,12 +8,15 @@ import socket
 import subprocess
 import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 
 from websearch import Client
+from websearch.testing import Reply
 
 from .driver import button, next_poll, open_form, row, save, save_bar, switch, written
 
@@ -37,7 +40,8 @@ def websearch_search_providers():
 
 @contextlib.contextmanager
 def running(*arguments):
-    with subprocess.Popen([*COMMAND, *arguments], stdout=subprocess.PIPE, text=True) as process:
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*COMMAND, *arguments], **pipes, text=True) as process:
         try:
             yield process, process.stdout.readline().strip()
         finally:
@@ -110,12 +114,21 @@ def test_the_address_without_its_token_shows_no_settings(serve, visit):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs echo and signals")
-def test_it_opens_the_printed_address_and_stops_on_ctrl_c(monkeypatch):
+def test_it_opens_the_printed_address_and_stops_quietly_on_ctrl_c(monkeypatch, tmp_path, server):
+    waits = f"await context.http.get({server.url!r})"
+    install_late_plugin(tmp_path, LATE_PLUGIN.replace("return websearch.SearchResult()", waits))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
+    server.reply(Reply(delay=60))
     monkeypatch.setenv("BROWSER", "echo opened %s")
-    with running() as (process, url):
+    with ThreadPoolExecutor() as browser, running() as (process, url):
         assert process.stdout.readline() == f"opened {url}\n"
+        root, _, token = url.partition("#token=")
+        test, headers = {"provider": "late", "kind": "search"}, {"Authorization": f"Bearer {token}"}
+        browser.submit(httpx.post, f"{root}api/test", json=test, headers=headers, timeout=60)
+        server.wait_until(lambda: server.requests)
         process.send_signal(signal.SIGINT)
         assert process.wait(timeout=30) == 0
+        assert process.stderr.read().endswith("Press Ctrl-C to stop.\n")
 
 
 def test_a_port_in_use_is_a_clear_error():

@@ -15,7 +15,11 @@ def test_a_third_party_form_saves_every_type_of_setting(open_page, config):
     switch(form, "Fuzzy").click()
     form.get_by_label("Region").select_option("us")
     form.get_by_label("Shelves").fill("saws, fine\n\n planes \n")
-    form.get_by_label("Weights").fill("title = 3\n* = 1")
+    form.get_by_label("Labels").fill('saw = "S"\n* = "T"')
+    for place, (name, number) in enumerate([("title", "3"), ("gone", "9"), ("*", "０.５")], 1):
+        form.get_by_label(f"Name {place}").fill(name)
+        form.get_by_label(f"Number {place}").fill(number)
+    button(form, "Remove row 2").click()
     form.get_by_label("Passphrase").fill("open sesame")
     save(page)
 
@@ -26,11 +30,14 @@ def test_a_third_party_form_saves_every_type_of_setting(open_page, config):
         "fuzzy": True,
         "region": "us",
         "shelves": ["saws, fine", "planes"],
-        "weights": {"title": 3, "*": 1},
+        "weights": {"title": 3, "*": 0.5},
+        "labels": {"saw": "S", "*": "T"},
         "passphrase": "open sesame",
     }
     expect(form).to_contain_text("In use")
-    expect(form.get_by_label("Weights")).to_have_value('title = 3\n"*" = 1')
+    expect(form.get_by_label("Labels")).to_have_value('saw = "S"\n"*" = "T"')
+    expect(form.get_by_label("Name 2")).to_have_value("*")
+    expect(form.get_by_label("Number 2")).to_have_value("0.5")
     expect(form.get_by_label("Passphrase")).to_have_value("")
 
 
@@ -48,15 +55,23 @@ def test_restore_default_removes_one_setting_and_leaves_the_rest(open_page, conf
 def test_a_refused_value_is_shown_at_its_field_and_nothing_is_written(open_page, config):
     page = open_page(Plugin(workshop()))
     form = open_form(page, "workshop")
-    form.get_by_label("Weights").fill("title: heavy")
+    form.get_by_label("Labels").fill("title: heavy")
     show_tab(page, "Limits")
     limit(page, "Results").fill("5")
     button(page, "Save").click()
 
     expect(save_bar(page)).to_contain_text("Nothing was saved")
-    expect(form).to_contain_text("Weights must be a table")
-    expect(form.get_by_label("Weights")).to_be_focused()
-    expect(form.get_by_label("Weights")).to_have_value("title: heavy")
+    expect(form).to_contain_text("Labels must be a table")
+    expect(form.get_by_label("Labels")).to_be_focused()
+    expect(form.get_by_label("Labels")).to_have_value("title: heavy")
+
+    form.get_by_label("Labels").fill('{ title = "heavy" }')
+    for name, number, said in [("a", "0", "At least 0.001."), ("", "1", "Give each row a name.")]:
+        form.get_by_label("Name 1").fill(name)
+        form.get_by_label("Number 1").fill(number)
+        button(page, "Save").click()
+        expect(form.locator(".problem")).to_contain_text(said)
+        expect(save_bar(page)).to_contain_text(said)
     assert not config.exists()
 
 
@@ -107,7 +122,9 @@ class Ranker:
 
 def test_budgets_the_ranker_and_the_renderer_have_controls(open_page, config):
     config.write_text("[state]\nmonthly_budget = { free = 5, elsewhere = 7 }")
-    page = open_page(Plugin(free(), Reader(), Ranker()), Budgets())
+    plain = Reader()
+    plain.id, plain.renders = "plain", False
+    page = open_page(Plugin(free(), Reader(), plain, Ranker()), Budgets())
     button(open_form(page, "free"), "Clear").click()
     budget = open_form(page, "reader", "fetch").get_by_label("Monthly budget")
     budget.fill("-1")
@@ -116,6 +133,7 @@ def test_budgets_the_ranker_and_the_renderer_have_controls(open_page, config):
     expect(budget).to_be_focused()
     budget.fill("100")
     reading = page.locator("#reading")
+    expect(reading.get_by_label("Renderer").get_by_role("option")).to_have_text(["None", "Reader"])
     reading.get_by_label("Renderer").select_option("Reader")
     reading.get_by_label("Ranker").select_option("Deep")
     expect(reading).to_contain_text("Unavailable: needs “Index name”")

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from websearch.testing import Reply
 
-from .driver import KEY, button, open_form, order, row, save, switch, try_search, written
+from .driver import KEY, button, open_form, order, row, save, save_bar, switch, try_search, written
 from .stubs import HITS, Acme, Plugin, free
 
 
@@ -109,7 +109,9 @@ def test_what_a_save_does_to_other_keys_is_said_before_it(open_page, server, con
     acme, twin, own = (open_form(page, each) for each in ("acme", "twin", "own"))
     expect(acme).to_contain_text("Twin uses the same key.")
     button(own, "Remove key").click()
-    expect(own).to_contain_text("Another key, in credentials.toml, then comes into use")
+    expect(own).to_contain_text(
+        "Another key, ACME_API_KEY in credentials.toml, then comes into use"
+    )
     button(acme, "Remove key").click()
     expect(acme).to_contain_text("shared with Twin: Save removes it there too")
     expect(twin).to_contain_text("Edited")
@@ -119,3 +121,44 @@ def test_what_a_save_does_to_other_keys_is_said_before_it(open_page, server, con
     expect(acme).to_contain_text("shared with Twin: Save sets it there too")
     twin.get_by_label("API key").fill(KEY)
     expect(acme.get_by_label("API key")).to_have_value(KEY)
+
+
+def test_a_refused_key_is_named_and_shown_above_the_bar_of_a_phone(open_page, server):
+    twin = Acme(server.url, id="twin", label="Twin", api_key_env="TWIN_API_KEY")
+    page = open_page(Plugin(Acme(server.url), twin), viewport={"width": 340, "height": 560})
+    open_form(page, "acme").get_by_label("API key").fill(KEY)
+    key = open_form(page, "twin").get_by_label("API key")
+    key.fill("clé")
+    key.evaluate("input => scrollBy(0, input.getBoundingClientRect().bottom - innerHeight + 130)")
+    button(page, "Save").click()
+    expect(save_bar(page)).to_contain_text("The key of Twin must be one line")
+    expect(key).to_be_focused()
+    problem = row(page, "twin").locator(".problem").bounding_box()
+    assert key.bounding_box()["y"] > 0
+    assert problem["y"] + problem["height"] < save_bar(page).bounding_box()["y"]
+
+
+def test_a_keyless_tier_is_free_until_it_has_a_key(open_page, server):
+    paid = [Acme(server.url, id=f"paid{n}", api_key_env="PAID_KEY") for n in range(5)]
+    page = open_page(Plugin(free(), Acme(server.url, keyless_tier=True), *paid))
+    page.get_by_label("Filter providers").fill("free")
+    expect(page.locator("#search ul .billing")).to_have_text(["Free without a key"])
+    expect(row(page, "acme")).not_to_contain_text("$1")
+    expect(open_form(page, "acme")).to_contain_text("$1 per 1,000")
+    page.get_by_label("Filter providers").fill("")
+    row(page, "acme").get_by_label("API key").fill(KEY)
+    save(page)
+    expect(row(page, "acme").locator(".billing")).to_have_text("Per request")
+
+
+def test_a_cooldown_is_ended_in_its_row(open_page, server, monkeypatch):
+    monkeypatch.setenv("ACME_API_KEY", KEY)
+    server.reply(Reply(status=429, headers={"Retry-After": "900"}))
+    page = open_page(Plugin(Acme(server.url)))
+    acme = open_form(page, "acme")
+    button(acme, "Test").click()
+    button(acme, "Send test").click()
+    expect(acme).to_contain_text("Held back")
+    button(acme, "End the cooldown").click()
+    expect(acme.locator(".row-title")).to_have_text("AcmeIn useAvailable")
+    expect(button(acme, "Test")).to_be_focused()

@@ -1,4 +1,8 @@
+from datetime import UTC, datetime
+
 from playwright.sync_api import expect
+
+from websearch import Meter
 
 from .driver import button, order, row, save, save_bar, switch, written
 from .stubs import Acme, BrokenPlugin, Local, Plugin, Reader, free
@@ -164,3 +168,34 @@ def test_the_other_providers_are_grouped_and_can_be_filtered(open_page, server):
     expect(shown).to_have_text(["Free", "Acme"])
     page.get_by_label("Filter providers").fill("zzz")
     expect(page.locator("#search")).to_contain_text("No provider here matches “zzz”")
+
+
+def test_save_is_one_key_from_a_row_and_the_focus_returns(open_page, config):
+    page = open_page(Plugin(free(), Local("a"), Local("b")))
+    switch(page, "Use a").press("Space")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator(".save-bar")).to_contain_text("Saved")
+    expect(switch(page, "Use a")).to_be_focused()
+    switch(page, "Use b").press("Space")
+    page.keyboard.press("Control+s")
+    expect(page.locator(".save-bar")).to_contain_text("Saved")
+    expect(switch(page, "Use b")).to_be_focused()
+    assert written(config) == {"search": {"order": ["free", "a", "b"]}}
+
+
+def test_a_row_says_what_its_provider_claims_and_holds(open_page):
+    sites = {"claims": lambda *_: False, "claimed_sites": lambda _: ["tides.example"]}
+    shelf = Local("shelf", billing="free", local=True, **sites)
+    then = datetime(2020, 3, 15, 12, tzinfo=UTC)
+    meters = [
+        Meter(
+            provider="shelf", label="tides.example", used=9, unit="pages", note="2 MB", as_of=then
+        ),
+        Meter(provider="shelf", label="Attempts today", used=3, resets_at=then),
+    ]
+    shown = row(open_page(Plugin(free(), shelf, meters=meters)), "shelf")
+    expect(shown).to_contain_text("Asked first for searches restricted to tides.example")
+    expect(shown.get_by_role("listitem")).to_contain_text(
+        "tides.example 9 pages · 2 MB · As of Mar"
+    )

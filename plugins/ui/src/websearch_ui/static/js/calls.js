@@ -1,4 +1,4 @@
-// What makes the server ask a provider. None of it is ever done by polling.
+// What makes the server ask a provider, or lets it ask again. None of it is ever done by polling.
 
 import { rowId } from "./order.js";
 import { poll } from "./polling.js";
@@ -9,6 +9,9 @@ const call = (name, path, body) => take(name, path, body, poll);
 
 export const runTest = (provider) =>
   call(rowId(provider), "test", { provider: provider.id, kind: provider.kind });
+
+export const endCooldown = (provider) =>
+  call(`${rowId(provider)}:resume`, "resume", { provider: provider.id });
 
 /** `given` are the tool's arguments, as an agent would send them. */
 export const runTrial = (kind, given) =>

@@ -2,7 +2,7 @@
 
 import { emptyDraft, findSetting, ownerOf } from "./draft.js";
 import { same, savedMembers } from "./order.js";
-import { asText } from "./values.js";
+import { asText, inputText } from "./values.js";
 
 /** For each part of a draft: what saving an entry would overwrite in that state. */
 const OVERWRITTEN = {
@@ -20,7 +20,7 @@ const OVERWRITTEN = {
 
 /** An edit that was made elsewhere too, or whose save went through unconfirmed, is no clash. */
 const IS_SAVED = {
-  values: (state, name, text) => text && text === asText(findSetting(state, name)?.value),
+  values: (state, name, text) => text && text === inputText(findSetting(state, name)),
   members: (state, kind, members) => same(members, savedMembers(state, kind)),
   keys: (state, id, key) => key === null && state.keys[id]?.source === null,
 };

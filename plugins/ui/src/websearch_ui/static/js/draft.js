@@ -1,7 +1,7 @@
 // The edits that are not saved yet. A draft holds only what the user touched.
 
 import { orderChanges, savedMembers } from "./order.js";
-import { asText, fromText } from "./values.js";
+import { fromText, inputText } from "./values.js";
 
 export const emptyDraft = () => ({
   /** By dotted name: the input's text, or null to restore the default. */
@@ -36,18 +36,18 @@ function entryOf(table, id) {
   const [, value = null] =
     Object.entries(table.value ?? {}).find(([name]) => name.toLowerCase() === id) ?? [];
   const source = value === null ? "default" : "config";
-  return { ...table, type: "integer", default: null, value, source };
+  return { ...table, type: "integer", valueType: null, default: null, value, source };
 }
 
 export function textOf(state, draft, name) {
   const setting = findSetting(state, name);
-  if (!draft.values.has(name)) return asText(setting.value);
-  return draft.values.get(name) ?? asText(setting.default);
+  if (!draft.values.has(name)) return inputText(setting);
+  return draft.values.get(name) ?? inputText(setting, setting.default);
 }
 
 export function setText(state, draft, name, text) {
   const setting = findSetting(state, name);
-  const unchanged = text === null ? setting.source !== "config" : text === asText(setting.value);
+  const unchanged = text === null ? setting.source !== "config" : text === inputText(setting);
   if (unchanged) draft.values.delete(name);
   else draft.values.set(name, text);
 }

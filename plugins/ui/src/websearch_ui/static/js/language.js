@@ -32,6 +32,8 @@ export const t = (key, values) => parts(key, values).join("");
 export const counted = (key, count) =>
   t(count === 1 && hasMessage(`${key}.one`) ? `${key}.one` : key, { count: number(count) });
 export const number = (value) => value.toLocaleString(language, { maximumFractionDigits: 2 });
+/** For a bound, which rounding would turn into another. */
+export const exactly = (value) => value.toLocaleString(language, { maximumFractionDigits: 20 });
 export const listed = (items) => new Intl.ListFormat(language).format(items);
 /** A Chinese full stop brings its own space. */
 export const sentences = (items) =>

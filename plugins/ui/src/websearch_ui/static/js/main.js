@@ -1,26 +1,35 @@
 import { takeToken } from "./api.js";
+import { ignoreSecondClick } from "./clicks.js";
 import { draw } from "./dom.js";
 import { isDirty } from "./draft.js";
+import { keepingFocus } from "./focus.js";
 import { language, t } from "./language.js";
 import { poll, stopPolling } from "./polling.js";
+import { save } from "./saving.js";
 import { onUpdate, store, update } from "./store.js";
 import { applyTheme } from "./theme.js";
 import { page } from "./views/page.js";
 
-let focused = null;
-
 function redraw() {
-  // Focus is lost when a row changes lists, and while the form is locked.
-  focused = document.activeElement.id || focused;
   document.documentElement.lang = language;
   document.title = t("title");
-  draw(document.getElementById("app"), page());
-  if (focused && document.activeElement === document.body) {
-    document.getElementById(focused)?.focus({ preventScroll: store.outcome !== null });
-  }
-  if (!store.saving) focused = null;
+  keepingFocus(() => draw(document.getElementById("app"), page()), {
+    isLocked: store.saving,
+    mayScroll: store.outcome === null,
+  });
+  // The page keeps that much room, so that the bar covers no control.
+  const barHeight = document.querySelector(".save-bar")?.offsetHeight ?? 0;
+  document.documentElement.style.setProperty("--bar-height", `${barHeight}px`);
 }
 
+function saveOnShortcut(event) {
+  if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  if (isDirty(store.base, store.draft)) save();
+}
+
+addEventListener("keydown", saveOnShortcut);
+addEventListener("click", ignoreSecondClick, { capture: true });
 addEventListener("hashchange", () => (takeToken() ? poll() : update()));
 addEventListener("beforeunload", (event) => {
   if (isDirty(store.base, store.draft)) event.preventDefault();

@@ -8,8 +8,9 @@ export const findProvider = (state, kind, id) =>
 export const selected = (state, kind) =>
   state.providers.filter((each) => each.kind === kind && each.inUse);
 
-/** A middleware refuses its calls for now, as when its budget is spent. */
-export const isHeld = ({ status, reason }) => status === "available" && Boolean(reason);
+/** A middleware refuses its calls for now. A store that may forget a budget refuses nothing. */
+export const isHeld = ({ status, reason }) =>
+  status === "available" && Boolean(reason) && reason.id !== "state.volatile";
 
 /** Those of the selected that the next call can reach. */
 export const serving = (state, kind) =>

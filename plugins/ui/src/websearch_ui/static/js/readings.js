@@ -26,7 +26,7 @@ export async function take(name, path, body, settle) {
 
 export function cancel(name) {
   store.readings.get(name)?.running?.abort();
-  update(() => store.readings.delete(name));
+  update(() => store.readings.set(name, { cancelled: true }));
 }
 
 /** That the server did not answer is no longer worth saying once it does. */

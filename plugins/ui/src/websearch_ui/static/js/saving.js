@@ -55,16 +55,22 @@ export function refusedName() {
   return names.find(refusalOf) ?? names.find(isBad);
 }
 
+/** The `id` of the provider whose key the last save was refused for, and the `problem`. */
+export const refusedKey = () => within(store.outcome?.error?.message, "key.invalid")?.values;
+
 function revealRefused() {
-  const name = refusedName();
+  const name = refusedKey() ? "key" : refusedName();
   if (!name) return;
-  const [table] = name.split(".");
+  const owner = refusedKey()?.id ?? providerOf(name);
   const { providers, rankers, middleware } = store.live;
-  const rows = [...providers, ...rankers].filter((each) => each.id === providerOf(name)).map(rowId);
+  const rows = [...providers, ...rankers].filter((each) => each.id === owner).map(rowId);
   const form = rows.find((each) => store.open.has(each)) ?? rows[0];
   if (form) store.open.add(form).add(`${form}:advanced`);
-  showTab(!form && ["limits", "tools", ...middleware].includes(table) ? "limits" : "providers");
-  document.getElementById(`${form ?? "limits"}:${name}`)?.focus();
+  const isLimit = !form && ["limits", "tools", ...middleware].includes(name.split(".")[0]);
+  showTab(isLimit ? "limits" : "providers");
+  const input = document.getElementById(`${form ?? (isLimit ? "limits" : "reading")}:${name}`);
+  input?.focus();
+  input?.closest(".field, .limit").scrollIntoView({ block: "nearest" });
 }
 
 export const dismiss = () => update(() => (store.outcome = null));

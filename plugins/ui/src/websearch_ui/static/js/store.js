@@ -21,7 +21,7 @@ export const store = {
   filters: { search: "", fetch: "" },
   /** By row for a test, by kind for a trial, and "usage". See readings.js. */
   readings: new Map(),
-  trial: { kind: "search", query: "", read: false, url: "", focus: "" },
+  trial: { kind: "search", query: "", read: false, url: "", part: "focus", focus: "", find: "" },
   announcement: "",
 };
 

@@ -13,7 +13,38 @@ function pairs(table) {
     .map(([name, value]) => `${/^[\w-]+$/.test(name) ? name : toml(name)} = ${toml(value)}`);
 }
 
-/** Lists and tables take one line for each entry. */
+/** What the input of a setting holds for a value. For a table of numbers, that is rows in JSON. */
+export function inputText(setting, value = setting?.value) {
+  if (!setting?.valueType) return asText(value);
+  const entries = Object.entries(isTable(value) ? value : { "": value ?? "" });
+  return fromRows(entries.map(([name, each]) => [name, asText(each)]));
+}
+
+/** Each row is [name, number], as typed. */
+export const rowsOf = (text) => JSON.parse(text || "[]");
+
+export function fromRows(rows) {
+  const filled = rows.slice(0, rows.findLastIndex((row) => row.some(Boolean)) + 1);
+  return filled.length ? JSON.stringify(filled) : "";
+}
+
+const usedRows = (text) =>
+  rowsOf(text)
+    .map(([name, value]) => [name.trim(), plainNumber(value)])
+    .filter((row) => row.some(Boolean));
+
+/** What is wrong with the first wrong row: "unnamed", "repeated" or "number". */
+export function rowMistake(setting, text) {
+  const rows = usedRows(text);
+  const entry = { ...setting, type: setting.valueType };
+  const mistake = ([name, value], index) =>
+    (!name && "unnamed") ||
+    (rows.findIndex(([other]) => other === name) < index && "repeated") ||
+    ((!value || isBadNumber(entry, value)) && "number");
+  return rows.map(mistake).find(Boolean);
+}
+
+/** Lists and other tables take one line for each entry. */
 export function asText(value) {
   if (Array.isArray(value)) {
     return value.map((item) => (typeof item === "object" ? toml(item) : item)).join("\n");
@@ -28,11 +59,17 @@ const withQuotedName = (line) =>
 /** Null, like a blank input, restores the default. */
 export function fromText(setting, text) {
   if (text === null) return null;
+  if (setting.valueType) {
+    // As TOML, so that the core refuses a row without a name, or a name that is there twice.
+    const entries = usedRows(text).map(([name, value]) => `${name && toml(name)} = ${toml(value)}`);
+    return `{ ${entries.join(", ")} }`;
+  }
   const lines = text
     .split("\n")
     .map((line) => line.trim())
     .filter(Boolean);
-  if (setting.type === "table") return `{ ${lines.map(withQuotedName).join(", ")} }`;
+  if (setting.type === "table")
+    return lines[0]?.startsWith("{") ? text.trim() : `{ ${lines.map(withQuotedName).join(", ")} }`;
   if (isNumeric(setting)) return plainNumber(text) || null;
   if (setting.type !== "list") return text.trim() || null;
   const nested = lines.length > 0 && lines.every((line) => /^(\{.*\}|\[.*\])$/.test(line));

@@ -2,12 +2,13 @@
 
 import { h } from "../dom.js";
 import { BUDGETS, setText, textOf } from "../draft.js";
-import { hasMessage, number, sentences, t } from "../language.js";
+import { exactly, hasMessage, sentences, t } from "../language.js";
 import { declaredText, said } from "../phrases.js";
 import { refusalOf } from "../saving.js";
 import { edit, store } from "../store.js";
-import { asText, isBadNumber, isNumeric } from "../values.js";
+import { asText, isBadNumber, isNumeric, rowMistake } from "../values.js";
 import { button, toggle } from "./controls.js";
+import { numberRows } from "./number-rows.js";
 
 /** The page has words of its own for the core's settings, and for those that providers share. */
 function messageKey(table, { name }) {
@@ -21,7 +22,7 @@ export function fieldLabel(setting, table) {
   if (declaredText(name) !== name) return declaredText(name);
   const words = name
     .replaceAll("_", " ")
-    .replace(/\b(api|id|url|pdf|html|ttl|mb)\b/g, (each) => each.toUpperCase());
+    .replace(/\b(api|id|url|pdf|html|ttl|mb|ocr)\b/g, (each) => each.toUpperCase());
   return words[0].toUpperCase() + words.slice(1);
 }
 
@@ -32,7 +33,9 @@ export function fieldParts(scope, table, setting, name = `${table}.${setting.nam
   const set = (value) => edit((draft) => setText(store.base, draft, name, value));
   const title = fieldLabel(setting, table);
   const refusal = refusalOf(name) && `${title} ${said(refusalOf(name))}`;
-  const problem = isBadNumber(setting, text) ? expectation(setting) : refusal;
+  // A row that is half filled in is no mistake until it is saved.
+  const isTold = refusal || !setting.valueType;
+  const problem = (isTold && mistakeIn(setting, text)) || refusal;
   const drafted = store.draft.values.get(name);
   const restorable = drafted === undefined ? setting.source === "config" : drafted !== null;
   const restore = () => {
@@ -93,6 +96,7 @@ export function menu(props, options, value, set) {
 }
 
 function control(setting, props, text, set) {
+  if (setting.valueType) return numberRows(props, text, set);
   if (setting.type === "boolean" && setting.default !== null) {
     return toggle({ ...props, checked: text === "true" }, (on) => set(String(on)));
   }
@@ -127,7 +131,7 @@ function help(table, setting, drafted) {
   return [
     hasMessage(translated) ? t(translated) : declaredText(setting.description),
     range(setting),
-    ["list", "table"].includes(setting.type) && t(`field.${setting.type}`),
+    ["list", "table"].includes(setting.type) && !setting.valueType && t(`field.${setting.type}`),
     setting.source === "environment" && t("field.environment", { variable: setting.env }),
     setting.secret &&
       setting.source === "config" &&
@@ -136,9 +140,14 @@ function help(table, setting, drafted) {
 }
 
 function range({ minimum, maximum }) {
-  if (minimum === null) return maximum !== null && t("range.most", { maximum: number(maximum) });
-  if (maximum === null) return t("range.least", { minimum: number(minimum) });
-  return t("range.both", { minimum: number(minimum), maximum: number(maximum) });
+  if (minimum === null) return maximum !== null && t("range.most", { maximum: exactly(maximum) });
+  if (maximum === null) return t("range.least", { minimum: exactly(minimum) });
+  return t("range.both", { minimum: exactly(minimum), maximum: exactly(maximum) });
 }
 
-export const expectation = (setting) => sentences([t(`field.${setting.type}`), range(setting)]);
+/** What the page itself can tell to be wrong with an input's text. */
+export function mistakeIn(setting, text) {
+  const mistake = setting.valueType ? rowMistake(setting, text) : isBadNumber(setting, text);
+  if (["unnamed", "repeated"].includes(mistake)) return t(`rows.${mistake}`);
+  return mistake && sentences([t(`field.${setting.valueType ?? setting.type}`), range(setting)]);
+}

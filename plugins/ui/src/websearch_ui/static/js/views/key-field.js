@@ -4,7 +4,8 @@ import { h } from "../dom.js";
 import { isStored, sharersOf } from "../draft.js";
 import { listed, t } from "../language.js";
 import { rowId } from "../order.js";
-import { declaredText } from "../phrases.js";
+import { declaredText, said } from "../phrases.js";
+import { refusedKey } from "../saving.js";
 import { edit, store } from "../store.js";
 import { button, link, notice } from "./controls.js";
 import { labelOf, worksWithoutKey } from "./status.js";
@@ -14,6 +15,7 @@ export function keyField(provider, key) {
   const input = `${rowId(provider)}:key`;
   const typed = store.draft.keys.get(id);
   const removing = typed === null;
+  const problem = refusedKey()?.id === id && said(refusedKey().problem);
   const set = (value) => edit((draft) => setKey(draft, id, value));
   return h(
     "div.field",
@@ -29,10 +31,12 @@ export function keyField(provider, key) {
       type: "password",
       autocomplete: "new-password",
       placeholder: t(key.source && !removing ? "key.keep" : "key.paste"),
-      "aria-describedby": `${input}:status`,
+      "aria-describedby": `${input}:status ${input}:problem`,
+      "aria-invalid": Boolean(problem),
       value: typed ?? "",
       oninput: (event) => set(event.target.value),
     }),
+    problem && h("p.problem", { id: `${input}:problem` }, t("key.refused", { problem })),
     h(
       "div.field-title",
       {},
@@ -48,8 +52,9 @@ export function keyField(provider, key) {
           t(removing ? "key.undo" : "key.remove"),
         ),
     ),
-    removing && key.fallback && notice("warn", t(`key.fallback.${key.fallback}`)),
+    removing && key.fallback && notice("warn", t(`key.fallback.${key.fallback}`, key)),
     sharing(id),
+    provider.freeWithoutKey && metadata.pricing && h("p.hint", {}, declaredText(metadata.pricing)),
     metadata.credentialHint && h("p.hint", {}, declaredText(metadata.credentialHint)),
   );
 }

@@ -7,7 +7,7 @@ import { store, toggleOpen, update } from "../store.js";
 import { button, listTitle } from "./controls.js";
 import { icon } from "./icons.js";
 import { providerRow } from "./row.js";
-import { nameOf, worksWithoutKey } from "./status.js";
+import { billingOf, nameOf, worksWithoutKey } from "./status.js";
 
 const GROUPS = ["keyless", "keyed", "hosted", "collection"];
 const FILTER_FROM = 6;
@@ -37,14 +37,15 @@ function groupOf(provider) {
   if (collection) return "collection";
   if (billing === "self-hosted") return "hosted";
   // Once it has a key that is billed, "No key needed" would read as "costs nothing".
-  const billed = store.live.keys[provider.id]?.source && billing !== "free";
+  const billed = store.live.keys[provider.id]?.source && billingOf(provider) !== "free";
   return worksWithoutKey(provider) && !billed ? "keyless" : "keyed";
 }
 
 function matches(provider, wanted) {
-  const { label, description, collection, billing } = provider.metadata;
+  const { label, description, collection } = provider.metadata;
+  const billing = billingOf(provider);
   const own = [label, description, collection].filter(Boolean);
-  const ours = [t(`billing.${billing}`), t(`group.${groupOf(provider)}`)];
+  const ours = [billing, t(`billing.${billing}`), t(`group.${groupOf(provider)}`)];
   const plain = (text) => text.normalize("NFKC").toLowerCase();
   const text = plain([provider.id, ...own, ...own.map(declaredText), ...ours].join(" "));
   return plain(wanted)

@@ -9,7 +9,7 @@ import { store, update } from "../store.js";
 import { currentTab, showTab, TABS } from "../tabs.js";
 import { isDark, switchTheme } from "../theme.js";
 import { button, notice, spinner } from "./controls.js";
-import { errorRemedy, errorTitle, failure, warnings } from "./failure.js";
+import { errorTitle, explanation, failure, warnings } from "./failure.js";
 import { icon } from "./icons.js";
 import { limitsTab } from "./limits.js";
 import { providersTab } from "./providers.js";
@@ -119,6 +119,6 @@ function obstacle() {
     icon("alert"),
     h("h2", {}, errorTitle({ code })),
     code === "damaged" && h("pre", {}, said(store.problem.message)),
-    h("p", {}, errorRemedy({ code })),
+    h("p", {}, explanation({ code })),
   );
 }

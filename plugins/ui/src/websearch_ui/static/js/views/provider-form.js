@@ -78,11 +78,12 @@ function budgets(provider) {
 }
 
 /** Giving a provider its key does not make it serve, which a newcomer would not guess. */
-function whyIdle({ id, kind, inUse }, members) {
+function whyIdle({ id, kind, inUse, claims }, members) {
   const read = (name) => textOf(store.base, store.draft, name);
   if (members.includes(id)) return read(`${kind}.strategy`) === "first" && t("form.standby");
   if (kind === "fetch" && read("fetch.renderer") === id) return t("form.renderer");
-  return !inUse && t("form.off");
+  const command = `websearch disable ${id}${kind === "fetch" ? " --fetch" : ""}`;
+  return !inUse && t(claims.length ? "form.claims" : "form.off", { command });
 }
 
 function ownConfiguration({ configurationUrl, configurationOwner, credentialHint }, declaresNone) {

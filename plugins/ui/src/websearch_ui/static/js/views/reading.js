@@ -3,16 +3,17 @@
 import { h } from "../dom.js";
 import { textOf } from "../draft.js";
 import { t } from "../language.js";
+import { findProvider } from "../order.js";
 import { declaredText } from "../phrases.js";
 import { store } from "../store.js";
 import { listTitle } from "./controls.js";
 import { fieldParts, menu } from "./field.js";
 import { settingsForm } from "./provider-form.js";
-import { isLoaded, nameOf, remarks, statusLine } from "./status.js";
+import { isLoaded, labelOf, nameOf, remarks, statusLine } from "./status.js";
 
 export function readingSettings() {
   const { providers, rankers } = store.live;
-  const readers = providers.filter((each) => each.kind === "fetch" && isLoaded(each));
+  const renderers = providers.filter((each) => each.renders);
   const ranker = rankers.find(({ id }) => id === textOf(store.base, store.draft, "focus.ranker"));
   return h(
     "div",
@@ -21,7 +22,7 @@ export function readingSettings() {
     h(
       "div.fields.inset",
       {},
-      choice("fetch", "renderer", ["", t("renderer.none")], readers),
+      choice("fetch", "renderer", ["", t("renderer.none")], renderers),
       choice("focus", "ranker", ["lexical", t("ranker.lexical")], rankers),
     ),
     ranker &&
@@ -39,15 +40,17 @@ function choice(table, name, builtIn, offered) {
   const { text, props, set, label, help, problem } = fieldParts("reading", table, setting);
   const chosen = offered.find(({ id }) => id === text);
   const absent = !chosen && text !== builtIn[0];
+  const reader = table === "fetch" && findProvider(store.live, table, text);
+  const isUnfit = reader && isLoaded(reader);
   const options = [builtIn, ...offered.map((each) => [each.id, nameOf(each)])];
   return h(
     "div.field",
     {},
     h("div.field-title", {}, label),
-    menu(props, absent ? [...options, [text, text]] : options, text, set),
+    menu(props, absent ? [...options, [text, labelOf(text)]] : options, text, set),
     problem,
     chosen && [statusLine(chosen, true), remarks(chosen)],
-    absent && h("span.status.warn", {}, t("status.not-loaded")),
+    absent && h("span.status.warn", {}, t(isUnfit ? "renderer.unfit" : "status.not-loaded")),
     help,
   );
 }

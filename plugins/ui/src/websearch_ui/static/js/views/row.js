@@ -1,17 +1,21 @@
 // One provider in a list: who it is, how it stands, its switch and its place.
 
+import { endCooldown } from "../calls.js";
 import { h } from "../dom.js";
-import { touchesProvider } from "../draft.js";
+import { isDirty, touchesProvider } from "../draft.js";
 import { startDrag } from "../dragging.js";
-import { t } from "../language.js";
+import { listed, t } from "../language.js";
 import { moved, rowId, same, savedMembers, serving, withMember } from "../order.js";
 import { declaredText } from "../phrases.js";
+import { reading } from "../readings.js";
+import { save } from "../saving.js";
 import { edit, store, toggleOpen } from "../store.js";
 import { button, link, toggle } from "./controls.js";
+import { failure } from "./failure.js";
 import { icon } from "./icons.js";
 import { providerForm } from "./provider-form.js";
 import { isLoaded, nameOf, remarks, statusLine } from "./status.js";
-import { quotas } from "./usage.js";
+import { holdings, quotas } from "./usage.js";
 
 export function providerRow(provider, members) {
   const { id, metadata } = provider;
@@ -49,8 +53,11 @@ export function providerRow(provider, members) {
           "div.row-text",
           {},
           metadata.description && h("p", {}, declaredText(metadata.description)),
-          loaded && cost(metadata),
+          loaded && cost(provider),
+          claims(provider),
           remarks(provider),
+          cooldown(provider),
+          holdings(provider),
           on && quotas(provider),
         ),
       h(
@@ -74,6 +81,9 @@ export function providerRow(provider, members) {
       ),
     ),
     open && providerForm(provider, members, () => place(provider, members, 0)),
+    // The save bar comes after every row, which is a long way by the Tab key.
+    isDirty(store.base, store.draft) &&
+      button("button.primary.row-save", { id: `${row}:save`, onclick: save }, t("row.save")),
   );
 }
 
@@ -94,15 +104,29 @@ function monogram({ id, metadata }) {
   return h("span.monogram", { "--hue": hue, "aria-hidden": true }, initial.toUpperCase());
 }
 
-function cost({ billing, pricing, pricingUrl }) {
+/** The prices of one that is free without a key are in its form, beside the key. */
+function cost({ freeWithoutKey, metadata: { billing, pricing, pricingUrl } }) {
   const unpriced = pricingUrl ? t("price.see") : billing !== "free" && t("price.none");
-  const price = declaredText(pricing) ?? unpriced;
+  const price = freeWithoutKey ? t("price.keyless") : (declaredText(pricing) ?? unpriced);
   return h(
     "p.cost",
     {},
-    h(`span.billing.${billing}`, {}, t(`billing.${billing}`)),
+    h("span.billing", {}, t(`billing.${freeWithoutKey ? "keyless" : billing}`)),
     h("span", {}, link(pricingUrl, price)),
   );
+}
+
+const claims = ({ kind, claims: sites }) =>
+  sites?.length > 0 && h("p.claims", {}, t(`row.claims.${kind}`, { sites: listed(sites) }));
+
+function cooldown(provider) {
+  if (!["pace.cooldown", "pace.own-cooldown"].includes(provider.reason?.id)) return null;
+  const id = `${rowId(provider)}:resume`;
+  const error = reading(id)?.reply?.error;
+  return [
+    button("text-button", { id, onclick: () => endCooldown(provider) }, t("row.resume")),
+    error && failure(error),
+  ];
 }
 
 function handle(provider, members) {

@@ -4,11 +4,19 @@ import { h } from "../dom.js";
 import { countEdits, findSetting, isDirty, providerOf, strandedOwners } from "../draft.js";
 import { counted, listed, t } from "../language.js";
 import { said } from "../phrases.js";
-import { discard, dismiss, loadLatest, refusalOf, refusedName, save } from "../saving.js";
+import {
+  discard,
+  dismiss,
+  loadLatest,
+  refusalOf,
+  refusedKey,
+  refusedName,
+  save,
+} from "../saving.js";
 import { isStale, store } from "../store.js";
 import { button, spinner } from "./controls.js";
-import { errorRemedy } from "./failure.js";
-import { expectation, fieldLabel } from "./field.js";
+import { explanation } from "./failure.js";
+import { fieldLabel, mistakeIn } from "./field.js";
 import { icon } from "./icons.js";
 import { labelOf } from "./status.js";
 
@@ -56,18 +64,20 @@ function message(count) {
     return { tone: "warn", title: t("conflict.dropped", { names }), lines: [pending, waiting] };
   }
   if (waiting) return { tone: "warn", title: pending || t("save.waiting"), lines: [waiting] };
-  if (pending) return { tone: "plain", title: pending };
+  if (pending) return { tone: "plain", title: pending, lines: [t("save.shortcut")] };
   return outcome && { tone: "good", title: t("save.done"), lines: [t("save.applies")] };
 }
 
 function causeOf({ error, trouble }) {
   if (trouble === "offline" && !store.trouble) return [];
-  if (error.code !== "WEB_INVALID_CONFIG") return [said(error.message), errorRemedy(error)];
+  if (error.code !== "WEB_INVALID_CONFIG") return [explanation(error)];
+  const key = refusedKey();
+  if (key) return [t("save.refusedKey", { name: labelOf(key.id), problem: said(key.problem) })];
   const name = refusedName();
   if (!name) return [said(error.message), t("save.refused")];
-  const why = refusalOf(name)
-    ? ` ${said(refusalOf(name))}`
-    : t("status.reason", { why: expectation(findSetting(store.base, name)) });
+  const mistake = mistakeIn(findSetting(store.base, name), store.draft.values.get(name) ?? "");
+  const isCoreClearer = refusalOf(name) && !(mistake && findSetting(store.base, name).valueType);
+  const why = isCoreClearer ? ` ${said(refusalOf(name))}` : t("status.reason", { why: mistake });
   return [settingName(name) + why, t("save.refused")];
 }
 

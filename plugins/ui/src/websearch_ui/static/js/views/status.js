@@ -37,9 +37,13 @@ export function statusLine(provider, on) {
 
 /** Why it is held back, and its warnings, such as that its new code needs a restart. */
 export const remarks = (provider) =>
-  [...(isHeld(provider) ? [provider.reason] : []), ...provider.warnings].map((text) =>
-    h("p.remark.warn", {}, said(text)),
-  );
+  [provider.status === "available" && provider.reason, ...provider.warnings]
+    .filter(Boolean)
+    .map((text) => h("p.remark.warn", {}, said(text)));
+
+/** What a call costs as the provider is set up now. */
+export const billingOf = ({ freeWithoutKey, metadata }) =>
+  freeWithoutKey ? "free" : metadata.billing;
 
 /** The core's reasons name commands. Where the form below is the remedy, say that instead. */
 function shortReason(provider) {

@@ -44,6 +44,7 @@ export function testButton(provider) {
 export function testProgress(provider) {
   if (store.open.has(questionId(provider))) return question(provider);
   const test = reading(rowId(provider));
+  if (test?.cancelled) return notice("info", t("call.cancelled"));
   if (!test?.reply || touchesProvider(store.base, store.draft, provider.id)) return null;
   const overtaken = test.state.stamp !== test.stateAtReply.stamp;
   if (!isCurrent(test)) return overtaken && notice("info", t("test.overtaken"));

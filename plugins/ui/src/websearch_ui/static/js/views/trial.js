@@ -8,11 +8,13 @@ import { same } from "../order.js";
 import { cancel, isCurrent, reading } from "../readings.js";
 import { store, update } from "../store.js";
 import { button, cardHeader, notice, segmented, spinner, toggle } from "./controls.js";
+import { menu } from "./field.js";
 import { icon } from "./icons.js";
 import { agentText, readable, summary } from "./result.js";
 import { whoServes } from "./status.js";
 
 const PAGES_TO_READ = 3;
+const PARTS = ["focus", "find", "outline"];
 
 const set = (name, value) => update(() => (store.trial[name] = value));
 
@@ -23,28 +25,35 @@ export function trialTab() {
   return h(
     "div.stack",
     {},
-    form(kind, trial?.running),
+    form(kind),
     h("div.unseen", { role: "status" }, reply && summary(reply)),
     reply && !isCurrent(trial) && notice("warn", t("trial.outdated")),
     reply
       ? h("div.columns", {}, readable(trial), reply.text != null && agentText(reply.text))
-      : h("p.empty.roomy", {}, trial ? [spinner(), t("trial.running")] : t("trial.empty")),
+      : h("p.empty.roomy", {}, placeholder(kind, trial)),
   );
+}
+
+function placeholder(kind, trial) {
+  if (!trial?.running) return t(trial?.cancelled ? "call.cancelled" : "trial.empty");
+  const props = { id: "trial:cancel", onclick: () => cancel(kind) };
+  return [spinner(), t("trial.running"), button("button", props, t("action.cancel"))];
 }
 
 function run(event) {
   event.preventDefault();
-  const { kind, query, read, url, focus } = store.trial;
+  const { kind, query, read, url, part } = store.trial;
   const given =
     kind === "search"
       ? { queries: [query], read: read ? PAGES_TO_READ : null }
-      : { url, focus: focus.trim() || null };
+      : { url, [part]: part === "outline" || store.trial[part].trim() || null };
   // A second click must not be billed twice.
   const last = reading(kind);
   if (!last?.running || !same(last.body.arguments, given)) runTrial(kind, given);
 }
 
-function form(kind, running) {
+function form(kind) {
+  const { part } = store.trial;
   const unsaved = isDirty(store.base, store.draft) && t("trial.unsaved");
   return h(
     "form.card",
@@ -66,9 +75,9 @@ function form(kind, running) {
       "div.trial-inputs",
       {},
       kind === "search" ? input("query", true) : input("url", true),
-      kind === "fetch" && input("focus", false),
+      kind === "fetch" && partMenu(),
+      kind === "fetch" && part !== "outline" && input(part, false),
       h("button.button.primary", { id: "trial:run" }, icon("play"), t("trial.run")),
-      running && button("button", { onclick: () => cancel(kind) }, t("action.cancel")),
       h(
         "div.trial-footer",
         {},
@@ -83,6 +92,12 @@ function form(kind, running) {
       ),
     ),
   );
+}
+
+function partMenu() {
+  const props = { id: "trial:part", "aria-label": t("trial.what") };
+  const options = PARTS.map((each) => [each, t(`trial.${each}`)]);
+  return menu(props, options, store.trial.part, (each) => set("part", each));
 }
 
 function input(name, required) {

@@ -90,10 +90,24 @@ function bar(meter) {
   });
 }
 
+const metersOf = ({ id }) => (usage().meters ?? []).filter((each) => each.provider === id);
+
+/** For the row of a provider: what it holds, which is each count with no limit and no period. */
+export function holdings(provider) {
+  const line = (meter) => {
+    const facts = [figure(meter), meter.note && said(meter.note), meter.asOf && age(meter.asOf)];
+    return h("li", {}, h("strong", {}, said(meter.label)), " ", facts.filter(Boolean).join(" · "));
+  };
+  const held = metersOf(provider).filter(
+    (each) => hasFigure(each) && each.limit === null && each.resetsAt === null,
+  );
+  return held.length > 0 && h("ul.holdings", {}, held.map(line));
+}
+
 /** For a provider's row. One that is spent says little without the others, such as extra credit. */
 export function quotas(provider) {
   const held = isHeld(provider); // the row then says why already
-  const meters = (usage().meters ?? []).filter((each) => each.provider === provider.id);
+  const meters = metersOf(provider);
   const line = (meter) => {
     const facts = [said(meter.label), figure(meter), meter.asOf && age(meter.asOf)];
     const spent = !held && percentUsed(meter) === 100 && meter.note && said(meter.note);
