@@ -56,6 +56,14 @@ def run(server, command, *flags):
     return subprocess.run(arguments, capture_output=True, text=True, check=False)
 
 
+def test_a_feed_that_the_reader_writes_out_still_starts_a_crawl(server, pages):
+    item = f"<item><title>Gauges</title><link>{server.url}/docs/gauges.html</link></item>"
+    feed = f'<rss version="2.0"><channel><title>News</title>{item}</channel></rss>'
+    pages["/news/feed.xml"] = Reply(body=feed, headers={"Content-Type": "application/rss+xml"})
+    first = next(iter(map_site(f"{server.url}/news/feed.xml", delay=0)))
+    assert (first.url, first.source) == (f"{server.url}/docs/gauges.html", "sitemap")
+
+
 def test_map_prints_the_addresses_and_a_summary(server, pages):
     done = run(server, "map")
     names = {line.removeprefix(f"{server.url}/docs/") for line in done.stdout.splitlines()}

@@ -204,8 +204,8 @@ class FetchResult:
     text with URL fragments, such as `(120, "setup")` or `(4000, "page=2")`. `cacheable` says that
     the warnings are about the document itself, so that another download would give the same.
     `verbatim` says that the text is the file itself, whose lines can be cited, and of which kind.
-    The last four are what the site tells a crawler: its `Retry-After` in seconds, the page's robots
-    directives, and the address that the page gives as its own.
+    The last five are what the site tells a crawler: its `Retry-After` in seconds, whether the text
+    was written out from a feed, its robots directives, and the address that it gives as its own.
     """
 
     url: str
@@ -237,6 +237,7 @@ class FetchResult:
     cacheable: bool = field(default=False, repr=False, metadata=NOT_IN_JSON)
     needs_javascript: bool = field(default=False, repr=False, metadata=NOT_IN_JSON)
     retry_after: float | None = field(default=None, repr=False, metadata=NOT_IN_JSON)
+    is_feed: bool = field(default=False, repr=False, metadata=NOT_IN_JSON)
     noindex: bool = field(default=False, repr=False, metadata=NOT_IN_JSON)
     nofollow: bool = field(default=False, repr=False, metadata=NOT_IN_JSON)
     canonical_url: str | None = field(default=None, repr=False, metadata=NOT_IN_JSON)

@@ -191,6 +191,7 @@ def test_a_folder_is_read_as_a_site(manual, index, client, tmp_path):
     assert (status, found(client, "apples", "docs.example")) == (0, expected)
     assert "error: https://docs.example/v1/broken.pdf" in said
     assert "3 unchanged" in said
+    assert f"not followed, such as {folder / 'link.md'}" in said
 
     (folder / "guide.html").write_text("<p>Beans.")
     (folder / "guide.txt").unlink()

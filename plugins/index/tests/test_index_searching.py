@@ -111,6 +111,17 @@ def test_indexes_listings_and_release_notes_follow_the_page_that_explains(manual
     assert names(ask(client, "which release fixed tide_height"))[0] == "changelog.md"
 
 
+def test_a_section_that_many_pages_include_does_not_fill_the_results(manual, client):
+    copies = {f"{n}.md": f"# Tool {n}\n\n## Lamp\n\nThe lamp, the lamp." for n in range(9)}
+    manual(copies | {"own.md": "A lamp is changed from the rear.", "ledgers.md": FILLER})
+    assert names(ask(client, "lamp"))[1] == "own.md"
+
+
+def test_a_question_for_an_amount_finds_the_limit(manual, client):
+    manual({"a.md": "Gauges fit on a pier.", "b.md": "The maximum for a pier is six gauges."})
+    assert names(ask(client, "How many gauges on a pier?"))[0] == "b.md"
+
+
 def test_a_question_that_the_site_does_not_answer_is_a_miss(manual, client, web):
     manual({"gauges.html": GAUGES, "ledgers.md": FILLER})
     result = ask(client, "What does a harbour permit for a submarine cost?", read=3)

@@ -182,13 +182,13 @@ def test_links_and_citations_lead_to_their_post_or_comment(site):
     ("path", "requests"),
     [("a/3", 2), ("a/3/55", 2), ("answers/3", 2), ("questions/1/old-title/3", 1), ("q/3", 3)],
 )
-def test_a_link_to_an_answer_gives_that_one_first(site, path, requests):
+def test_a_link_to_an_answer_gives_that_one_after_the_accepted_one(site, path, requests):
     site.replies["/2.3/answers/3"] = items(answer(3))
     page = read(
         site, answer(2, is_accepted=True), answer(3), url=f"https://stackoverflow.com/{path}"
     )
     kinds = [line.split(",")[0] for line in headings(page)]
-    assert kinds == ["## Question", "## Answer (linked)", "## Accepted answer"]
+    assert kinds == ["## Question", "## Accepted answer", "## Answer (linked)"]
     assert (page.url, len(site.paths[1:])) == (f"{URL}/3", requests)
 
 

@@ -183,6 +183,7 @@ def clean_page(
         cacheable=bool(result.cacheable),
         needs_javascript=bool(result.needs_javascript),
         retry_after=_finite(result.retry_after),
+        is_feed=bool(result.is_feed),
         noindex=bool(result.noindex),
         nofollow=bool(result.nofollow),
         canonical_url=usable_url(hide(result.canonical_url or "", secrets)),

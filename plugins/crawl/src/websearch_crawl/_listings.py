@@ -29,6 +29,8 @@ class Listing:
 
 
 def is_listing(file: FetchResult) -> bool:
+    if file.is_feed:
+        return True
     start = file.content[:_STEP_CHARS].lstrip(_BLANK)
     if start.startswith("<"):
         return _root_of(start) in (*_FEEDS, *_SITEMAPS)

@@ -36,7 +36,7 @@ CREATE TABLE IF NOT EXISTS records (page INTEGER PRIMARY KEY, record BLOB);
 -- A page's sections have consecutive ids, which are also their rowids in `words`.
 CREATE TABLE IF NOT EXISTS sections (
     id INTEGER PRIMARY KEY, page INTEGER NOT NULL, start INTEGER NOT NULL, end INTEGER NOT NULL,
-    kind TEXT NOT NULL);
+    kind TEXT NOT NULL, checksum INTEGER NOT NULL);
 CREATE INDEX IF NOT EXISTS sections_page ON sections (page);
 CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (
     title, above, heading, body, link UNINDEXED, text UNINDEXED, tokenize = 'porter ascii');

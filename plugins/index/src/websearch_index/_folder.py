@@ -33,6 +33,7 @@ _DOCUMENTS = (
     ".ods",
 )
 _NEVER = ("node_modules", "__pycache__")
+_LINKS_OUT = "Links that lead out of the folder are not followed, such as {}."
 # The most that any setting lets a converter take.
 _MAX_BYTES = 100_000_000
 
@@ -54,6 +55,7 @@ class FolderRun:
         self._max_pages, self._include, self._exclude = max_pages, include, exclude
         self._changes = Counter[str]()
         self._left_out: dict[str, LeftOut] = {}
+        self._first_link_out: Path | None = None
         self._pages = self._read_all()
 
     @property
@@ -64,7 +66,7 @@ class FolderRun:
         return Summary(
             pages=added + changed + unchanged,
             left_out=tuple(self._left_out.values()),
-            warnings=(),
+            warnings=(_LINKS_OUT.format(self._first_link_out),) if self._first_link_out else (),
             stopped=None,
             added=added,
             changed=changed,
@@ -122,12 +124,13 @@ class FolderRun:
         """A folder that cannot be listed is an error, or its pages would seem to be gone."""
         for parent, folders, files in os.walk(self._folder, onerror=_refuse):
             folders[:] = sorted(f for f in folders if not f.startswith(".") and f not in _NEVER)
+            folders[:] = [each for each in folders if not self._leads_out(Path(parent, each))]
             pages = {Path(each).stem for each in files if each.lower().endswith(_PAGES)}
             for file in (Path(parent, each) for each in sorted(files) if not each.startswith(".")):
                 name = file.relative_to(self._folder).as_posix()
                 if why := self._why_left_out(file, name, pages):
                     self._leave_out(why)
-                else:
+                elif not self._leads_out(file):
                     yield name
 
     def _why_left_out(self, file: Path, name: str, pages: set[str]) -> LeftOut | None:
@@ -139,10 +142,13 @@ class FolderRun:
             return LeftOut(reason="asset", count=1, example=name)
         if ending in _TEXTS and file.stem in pages and not is_named:  # the source of that page
             return LeftOut(reason="duplicate", count=1, example=name)
-        # A link in someone else's repository must not put a private file into a model's reach.
-        if not file.resolve().is_relative_to(self._folder):
-            return LeftOut(reason="outside", count=1, example=name)
         return None
+
+    def _leads_out(self, path: Path) -> bool:
+        """A link in someone else's repository must not put a private file into a model's reach."""
+        if is_outside := not path.resolve().is_relative_to(self._folder):
+            self._first_link_out = self._first_link_out or path
+        return is_outside
 
     def _leave_out(self, one: LeftOut) -> None:
         earlier = self._left_out.get(one.reason)

@@ -103,8 +103,8 @@ class PageStore:
         run("INSERT INTO texts VALUES (?, ?, ?)", [page, _packed(details), _packed(result.content)])
         for row in rows_of(result):
             section = run(
-                "INSERT INTO sections VALUES (NULL, ?, ?, ?, ?)",
-                [page, row.section.start, row.section.end, row.kind],
+                "INSERT INTO sections VALUES (NULL, ?, ?, ?, ?, ?)",
+                [page, row.section.start, row.section.end, row.kind, row.checksum],
             ).lastrowid
             run(
                 "INSERT INTO words (rowid, title, above, heading, body, link, text)"

@@ -3,6 +3,7 @@
 import math
 import re
 import sqlite3
+from bisect import insort
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from websearch_index._sections import Kind
 from websearch_index._words import Term
 
 # Of a word in the title, the outer headings, the nearest heading and the text.
-_COLUMNS = "1, 2, 4, 1"
+_COLUMNS = "1, 1.5, 3, 1"
 _KINDS: dict[Kind, float] = {"prose": 1, "code": 0.8, "notes": 0.5, "listing": 0.4, "links": 0.3}
 _ASKS_FOR_NOTES = re.compile(
     r"(?i)\b(?:release[sd]?|change ?log|new in|(?:added|changed|removed|fixed) in|what.s new"
@@ -21,6 +22,7 @@ _ASKS_FOR_NOTES = re.compile(
 _SECTIONS = 200
 _SECTIONS_OF_A_PAGE = 4
 _EACH_FURTHER_SECTION = 0.35
+_REPEATED = 0.3
 _LEAST_RARITY = 1e-6
 
 
@@ -66,14 +68,16 @@ class SiteSearch:
         """At least `count` of them, if there are as many. Bits are in the order of `weights`."""
         pages: dict[int, Found | None] = {}
         wanted: list[Found] = []
-        taken = 0
-        for page, *section in self._sections(query, weights):
+        seen, taken = set[int](), 0
+        for page, checksum, id_, start, end, score, terms in self._sections(query, weights):
             if page not in pages:
                 (address,) = self._one("SELECT address FROM pages WHERE id = ?", page)
                 pages[page] = Found(page) if is_wanted(address) else None
                 wanted += filter(None, [pages[page]])
             if found := pages[page]:
-                found.hits.append(Hit(*section))
+                score *= _REPEATED if checksum in seen else 1
+                seen.add(checksum)
+                insort(found.hits, Hit(id_, start, end, score, terms), key=lambda hit: -hit.score)
                 if (taken := taken + 1) >= _SECTIONS and len(wanted) >= count:
                     break
         return wanted
@@ -101,7 +105,8 @@ class SiteSearch:
         kinds = _KINDS | ({"notes": 1} if _ASKS_FOR_NOTES.search(query) else {})
         by_kind = " ".join(f"WHEN '{kind}' THEN {weight}" for kind, weight in kinds.items())
         return self.database.execute(
-            f"""SELECT page, id, start, end, score * CASE kind {by_kind} END AS weighed, bits
+            f"""SELECT page, checksum, id, start, end, score * CASE kind {by_kind} END AS weighed,
+                bits
             FROM (SELECT id, sum(score) AS score, sum(bit) AS bits
                   FROM ({" UNION ALL ".join(scored)}) GROUP BY id)
             JOIN sections USING (id) ORDER BY weighed DESC""",

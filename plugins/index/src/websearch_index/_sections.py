@@ -1,6 +1,7 @@
 """A page as the rows that are searched: each section's words, and its kind. Pure functions."""
 
 import re
+import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal
@@ -33,6 +34,11 @@ class Row:
     section: Section
     kind: Kind
     words: tuple[str, str, str, str]
+
+    @property
+    def checksum(self) -> int:
+        """Equal for a section that several pages include."""
+        return zlib.crc32(" ".join(self.words[2:]).encode())
 
 
 def rows_of(page: FetchResult) -> Iterator[Row]:

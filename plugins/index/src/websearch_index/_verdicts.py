@@ -17,8 +17,12 @@ _MAX_MISSING = 10
 def nearness(hits: Sequence[Hit], weights: Mapping[Term, float], missing: Iterable[Term]) -> float:
     """From 0 to 1, where the match is strong. `missing` are the terms that the page lacks."""
     asked = {bit: term for bit, term in enumerate(weights) if term.shown}
-    if any(all(hit.terms >> bit & 1 for bit in asked) for hit in hits):
-        return 1
+    exact = {bit for bit, term in asked.items() if term.is_exact}
+    for hit in hits:
+        held = {bit for bit in asked if hit.terms >> bit & 1}
+        # An identifier says by itself what the question is about.
+        if exact <= held and len(held) >= (len(asked) / 2 if exact else len(asked)):
+            return 1
     words = sum(1 / _PIECES_IN_A_WORD if term.is_piece else 1 for term in asked.values())
     evidence = hits[0].score / sum(map(weights.__getitem__, asked.values())) * math.sqrt(words)
     return min(evidence / _STRONG, _LACKS_IDENTIFIER if any(t.is_exact for t in missing) else 1)

@@ -14,6 +14,11 @@ from websearch.text import distinctive_words, identifiers, words
 
 _MAX_WORDS = 32
 _PAIR = 0.4
+# "How many" and "how large" are asked in words that a manual does not use.
+_ASKS_FOR_LIMIT = re.compile(
+    r"(?i)\b(?:(?:how|too) (?:many|much|large|big|long)|max|maximum|largest|limits?)\b"
+)
+_WORDS_FOR_LIMIT, _OTHER_WORD = ("maximum", "limit", "max"), 0.5
 _CAMEL_CASE = re.compile(r"\b(?=\w{0,60}?(?:[a-z][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z0-9]{4,60}\b")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _HIRAGANA = re.compile("[\u3040-\u309f]")
@@ -69,6 +74,8 @@ def _terms(query: str) -> Iterator[Term]:
     for first, second in pairwise(in_order[: 2 * _MAX_WORDS]):
         if first in asked and second in asked:
             yield Term(phrase=f"{first} {second}", weight=_PAIR)
+    if _ASKS_FOR_LIMIT.search(query):
+        yield from (Term(phrase=word, weight=_OTHER_WORD) for word in _WORDS_FOR_LIMIT)
 
 
 def _spelt_out(name: str) -> str | None:

@@ -17,11 +17,11 @@ _LICENCE = re.compile(r"CC BY-SA (\d\.\d)")
 
 
 def question_html(question: Question, answers: list[Answer], linked: int | None) -> str:
-    """The answer that was `linked` comes first, then the accepted one, then the rest by votes."""
+    """The accepted answer comes first, then the one that was `linked`, then the rest by votes."""
     parts = [f"<h1>{_text(question.title)}</h1>", *_standing(question)]
     parts += _post(question, question.question_id, "Question", "question")
     for each in sorted(
-        answers, key=lambda a: (a.answer_id != linked, not a.is_accepted, -(a.score or 0))
+        answers, key=lambda a: (not a.is_accepted, a.answer_id != linked, -(a.score or 0))
     ):
         kind = "Accepted answer" if each.is_accepted else "Answer"
         kind += " (linked)" * (each.answer_id == linked)

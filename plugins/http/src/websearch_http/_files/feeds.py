@@ -67,6 +67,7 @@ def _entries(text: str, url: str) -> FetchResult | None:
         links=dict.fromkeys(links),
         warnings=[_DAMAGED] if feed.bozo else [],
         cacheable=True,
+        is_feed=True,
     )
 
 

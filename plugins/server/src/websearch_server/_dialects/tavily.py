@@ -5,12 +5,11 @@ import time
 import uuid
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Literal
-from urllib.parse import urlsplit
 
 import iso3166
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
-from websearch import ErrorCode, FetchResult, Source, WebError
+from websearch import ErrorCode, FetchResult, Source, WebError, is_within
 from websearch_server._dialect import Dialect, Endpoint, Urls, rank_score
 from websearch_server._fields import Fields
 from websearch_server._service import Pages, Service, page_warnings
@@ -116,7 +115,8 @@ async def _search(asked: Search, service: Service) -> object:
     )
     sources = list(result.sources)
     if prefers:
-        sources.sort(key=lambda s: not any(_is_in(s.url, d) for d in asked.include_domains or ()))
+        preferred = [_place(each) for each in asked.include_domains or ()]
+        sources.sort(key=lambda source: not is_within(source.url, preferred))
     pages = await service.pages_of(result, max_age=max_age) if asked.include_raw_content else {}
     warnings = asked.warnings(
         days=asked.days and (asked.start_date or asked.time_range),
@@ -134,11 +134,9 @@ async def _search(asked: Search, service: Service) -> object:
     }
 
 
-def _is_in(url: str, domain: str) -> bool:
-    host, _, folder = domain.strip().split("://")[-1].lstrip("*.").partition("/")
-    parts = urlsplit(url)
-    is_on_host = f".{parts.hostname}".endswith(f".{host.lower()}")
-    return is_on_host and f"{parts.path}/".startswith(f"/{folder}".rstrip("/*") + "/")
+def _place(domain: str) -> str:
+    host, _, folder = domain.strip().split("://")[-1].strip("*./").partition("/")
+    return f"{host.lower()}/{folder}/" if folder else host.lower()
 
 
 def _country_code(name: str) -> str:
