@@ -120,6 +120,7 @@ def test_a_section_that_many_pages_include_does_not_fill_the_results(manual, cli
 def test_a_question_for_an_amount_finds_the_limit(manual, client):
     manual({"a.md": "Gauges fit on a pier.", "b.md": "The maximum for a pier is six gauges."})
     assert names(ask(client, "How many gauges on a pier?"))[0] == "b.md"
+    assert ask(client, "How many giraffes?", provider="index").sources == ()
 
 
 def test_a_question_that_the_site_does_not_answer_is_a_miss(manual, client, web):

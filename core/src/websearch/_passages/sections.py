@@ -1,5 +1,6 @@
 """A page as the sections that a search can find and link to."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
@@ -12,6 +13,7 @@ from websearch._passages.markup import LINK, visible
 from websearch._passages.sentences import spans
 from websearch._values import FetchResult
 
+_FENCE = re.compile(r"^[-*+> \t]*+(?:```|~~~)[^\n]*+\n?", re.MULTILINE)
 _MOST = 0.7
 _LISTED_LINKS = 3
 _ENTRY_CHARS = 100
@@ -69,6 +71,7 @@ def _section(layout: Layout, headings: tuple[str, ...], run: Sequence[_Piece]) -
     for block, start, end in run:
         text = written = layout.text[start:end]
         if block.kind == "code" or not layout.is_prose:
+            text = _FENCE.sub("", written) if block.fence else written
             code += len(text)
         elif layout.result.format == "markdown":
             text = visible(written)

@@ -14,6 +14,7 @@ from websearch_index._words import Term
 
 # Of a word in the title, the outer headings, the nearest heading and the text.
 _COLUMNS = "1, 1.5, 3, 1"
+_OF_A_TERM = f"SELECT rowid, -? * bm25(words, {_COLUMNS}), ?, ? FROM words WHERE words MATCH ?"
 _KINDS: dict[Kind, float] = {"prose": 1, "code": 0.8, "notes": 0.5, "listing": 0.4, "links": 0.3}
 _ASKS_FOR_NOTES = re.compile(
     r"(?i)\b(?:release[sd]?|change ?log|new in|(?:added|changed|removed|fixed) in|what.s new"
@@ -22,18 +23,20 @@ _ASKS_FOR_NOTES = re.compile(
 _SECTIONS = 200
 _SECTIONS_OF_A_PAGE = 4
 _EACH_FURTHER_SECTION = 0.35
+_MOST_FOR_GUESSES = 0.6
 _REPEATED = 0.3
 _LEAST_RARITY = 1e-6
 
 
 class Hit(NamedTuple):
-    """A section. `terms` has a bit for each term that it holds."""
+    """A section. `own_score` is for the query's own words, and `terms` has a bit for each term."""
 
     id: int
     start: int
     end: int
-    score: float
+    own_score: float
     terms: int
+    score: float
 
 
 @define
@@ -69,7 +72,7 @@ class SiteSearch:
         pages: dict[int, Found | None] = {}
         wanted: list[Found] = []
         seen, taken = set[int](), 0
-        for page, checksum, id_, start, end, score, terms in self._sections(query, weights):
+        for page, checksum, id_, start, end, own, terms, score in self._sections(query, weights):
             if page not in pages:
                 (address,) = self._one("SELECT address FROM pages WHERE id = ?", page)
                 pages[page] = Found(page) if is_wanted(address) else None
@@ -77,7 +80,9 @@ class SiteSearch:
             if found := pages[page]:
                 score *= _REPEATED if checksum in seen else 1
                 seen.add(checksum)
-                insort(found.hits, Hit(id_, start, end, score, terms), key=lambda hit: -hit.score)
+                insort(
+                    found.hits, Hit(id_, start, end, own, terms, score), key=lambda hit: -hit.score
+                )
                 if (taken := taken + 1) >= _SECTIONS and len(wanted) >= count:
                     break
         return wanted
@@ -93,23 +98,28 @@ class SiteSearch:
 
     def _sections(self, query: str, weights: Mapping[Term, float]) -> sqlite3.Cursor:
         """BM25, term by term, since FTS5 can neither weigh a term nor tell which ones matched."""
-        scored, values = ["SELECT 0 AS id, 0 AS score, 0 AS bit WHERE 0"], list[object]()
+        scored = ["SELECT 0 AS id, 0 AS score, 0 AS is_guess, 0 AS bit WHERE 0"]
+        values: list[object] = []
         for bit, (term, weight) in enumerate(weights.items()):
             if found := self.counts[term]:
                 # The rarity by which bm25() multiplies gives way to one that holds for all sites.
                 own = math.log((self.total - found + 0.5) / (found + 0.5))
-                scored.append(
-                    f"SELECT rowid, -? * bm25(words, {_COLUMNS}), ? FROM words WHERE words MATCH ?"
-                )
-                values += [weight / (own if own > 0 else _LEAST_RARITY), _bit(bit), term.match]
+                factor = weight / (own if own > 0 else _LEAST_RARITY)
+                scored.append(_OF_A_TERM)
+                values += [factor, term.is_guess, _bit(bit), term.match]
         kinds = _KINDS | ({"notes": 1} if _ASKS_FOR_NOTES.search(query) else {})
         by_kind = " ".join(f"WHEN '{kind}' THEN {weight}" for kind, weight in kinds.items())
         return self.database.execute(
-            f"""SELECT page, checksum, id, start, end, score * CASE kind {by_kind} END AS weighed,
-                bits
-            FROM (SELECT id, sum(score) AS score, sum(bit) AS bits
-                  FROM ({" UNION ALL ".join(scored)}) GROUP BY id)
-            JOIN sections USING (id) ORDER BY weighed DESC""",
+            f"""
+            WITH terms AS ({" UNION ALL ".join(scored)}),
+            sums AS (
+                SELECT id, sum(score * NOT is_guess) AS own, sum(score * is_guess) AS guessed,
+                    sum(bit) AS bits
+                FROM terms GROUP BY id HAVING own > 0)
+            SELECT page, checksum, id, start, end, own, bits,
+                (own + min(guessed, own * {_MOST_FOR_GUESSES})) * CASE kind {by_kind} END AS score
+            FROM sums JOIN sections USING (id) ORDER BY score DESC
+            """,
             values,
         )
 

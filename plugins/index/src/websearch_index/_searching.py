@@ -56,10 +56,12 @@ def search(sites: Sequence[Site], request: SearchRequest) -> SearchResult:
         read = min(request.read, len(sources))
         sources[:read] = _for_reading(pages[:read], judged[:read])
     absent = verdicts.named(term for term in terms if not counts[term])
+    is_answered = any(each.match == "strong" for each in sources)
     return SearchResult(
         sources=sources,
         truncated=len(pages) > len(sources),
-        warnings=[] if any(each.match == "strong" for each in sources) else [_miss(absent)],
+        # With `read`, the passages report a miss too, but know only their own pages.
+        warnings=[] if is_answered or (request.read and not absent) else [_miss(absent)],
         cached=True,
         fetched_at=min(filter(None, (each.fetched_at for each in sources or sites)), default=None),
     )

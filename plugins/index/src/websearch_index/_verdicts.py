@@ -24,7 +24,8 @@ def nearness(hits: Sequence[Hit], weights: Mapping[Term, float], missing: Iterab
         if exact <= held and len(held) >= (len(asked) / 2 if exact else len(asked)):
             return 1
     words = sum(1 / _PIECES_IN_A_WORD if term.is_piece else 1 for term in asked.values())
-    evidence = hits[0].score / sum(map(weights.__getitem__, asked.values())) * math.sqrt(words)
+    score = max(hit.own_score for hit in hits)
+    evidence = score / sum(map(weights.__getitem__, asked.values())) * math.sqrt(words)
     return min(evidence / _STRONG, _LACKS_IDENTIFIER if any(t.is_exact for t in missing) else 1)
 
 

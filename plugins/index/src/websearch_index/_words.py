@@ -18,7 +18,7 @@ _PAIR = 0.4
 _ASKS_FOR_LIMIT = re.compile(
     r"(?i)\b(?:(?:how|too) (?:many|much|large|big|long)|max|maximum|largest|limits?)\b"
 )
-_WORDS_FOR_LIMIT, _OTHER_WORD = ("maximum", "limit", "max"), 0.5
+_WORDS_FOR_LIMIT, _GUESS = ("maximum", "limit", "max"), 0.5
 _CAMEL_CASE = re.compile(r"\b(?=\w{0,60}?(?:[a-z][A-Z]|[A-Z]{2}[a-z]{2}))[A-Za-z0-9]{4,60}\b")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _HIRAGANA = re.compile("[\u3040-\u309f]")
@@ -30,6 +30,7 @@ class Term:
 
     `is_exact` marks an identifier, for which a page can have no other word. `is_piece` marks a few
     characters of a script without spaces, which may as well be the ends of two words.
+    `is_guess` marks a word that is not in the query, but that the answer may use.
     """
 
     phrase: str
@@ -37,6 +38,7 @@ class Term:
     shown: str | None = None
     is_exact: bool = False
     is_piece: bool = False
+    is_guess: bool = False
 
     @property
     def match(self) -> str:
@@ -75,7 +77,7 @@ def _terms(query: str) -> Iterator[Term]:
         if first in asked and second in asked:
             yield Term(phrase=f"{first} {second}", weight=_PAIR)
     if _ASKS_FOR_LIMIT.search(query):
-        yield from (Term(phrase=word, weight=_OTHER_WORD) for word in _WORDS_FOR_LIMIT)
+        yield from (Term(phrase=word, weight=_GUESS, is_guess=True) for word in _WORDS_FOR_LIMIT)
 
 
 def _spelt_out(name: str) -> str | None:
