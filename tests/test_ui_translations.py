@@ -5,6 +5,7 @@ A text that is missing here shows in English. Add it to plugins/ui/src/websearch
 
 import json
 import re
+import socket
 from pathlib import Path
 from unittest import mock
 
@@ -79,6 +80,26 @@ def test_our_meters_are_translated(server):
     assert {"Pay-as-you-go credits", "Daily budget"} <= set(texts)
     assert [text for text in texts if not isinstance(text, websearch.Message)] == []
     assert {f"unit.{meter.unit}" for meter in meters} <= locale("zh-CN").keys()
+
+
+def test_a_damaged_pdf_and_a_dead_redis_are_told_by_id(server):
+    server.reply(Reply(body=b"%PDF-1.4 no more", headers={"Content-Type": "application/pdf"}))
+    config = {"providers": {"http": {"allow_networks": ["127.0.0.0/8"]}}}
+    with socket.socket() as dead:
+        dead.bind(("127.0.0.1", 0))
+        url = f"redis://127.0.0.1:{dead.getsockname()[1]}"
+        for state, ids in [
+            ({}, ["http.damaged", "http.pdf", "http.another-copy"]),
+            ({"url": url, "daily_budget": {"http": 5}}, ["state.unreachable", "state.redis"]),
+        ]:
+            with (
+                websearch.Client(
+                    config=config | {"state": state}, plugins=["http", "state"], env={}
+                ) as client,
+                pytest.raises(websearch.WebError) as caught,
+            ):
+                client.fetch(f"{server.url}/a.pdf")
+            assert [each for each in ids if not caught.value.message.includes(each)] == []
 
 
 def test_every_message_of_ours_has_chinese():

@@ -12,6 +12,7 @@ Kind = Literal["search", "fetch"]
 TimeRange = Literal["day", "week", "month", "year"]
 SafeSearch = Literal["off", "moderate", "strict"]
 Match = Literal["strong", "weak", "none"]
+Format = Literal["markdown", "text", "html"]
 Verbatim = Literal["text", "code", "json"]
 Spans = tuple[tuple[int, int, float], ...]
 OnRedirect = Callable[[str, int], object]
@@ -162,6 +163,7 @@ class Source:
     match: Match | None = None
     missing_words: tuple[str, ...] = ()
     outline: tuple[OutlineEntry, ...] = ()
+    format: Format = field(default="markdown", repr=False, metadata=NOT_IN_JSON)
     page: "FetchResult | None" = field(default=None, repr=False, metadata=NOT_IN_JSON)
     spans: Spans = field(default=(), repr=False, metadata=NOT_IN_JSON)
 
@@ -212,7 +214,7 @@ class FetchResult:
     content: str
     status_code: int | None = None
     title: str | None = None
-    format: Literal["markdown", "text", "html"] = "markdown"
+    format: Format = "markdown"
     truncated: bool = False
     next_offset: int | None = None
     total_chars: int = 0

@@ -11,7 +11,7 @@ from websearch._errors import ErrorCode, WebError
 from websearch._messages import Message, joined
 from websearch._values import FetchRequest, FetchResult, SearchResult, Source
 
-_OF_THE_PAGE = ("content", "passages", "fetched_at", "match", "missing_words", "outline")
+_OF_THE_PAGE = ("content", "passages", "fetched_at", "match", "missing_words", "outline", "format")
 
 
 async def read_sources(
@@ -25,7 +25,10 @@ async def read_sources(
     ):
         if isinstance(outcome, FetchResult):
             pages[index] = outcome
-            warnings += (f"{top[index].url}: {warning}" for warning in outcome.warnings)
+            warnings += (
+                Message("read.warning", "{url}: {warning}", url=top[index].url, warning=each)
+                for each in outcome.warnings
+            )
         elif isinstance(fetching, WebError) and not any(each.content or each.page for each in top):
             warnings.append(_none_read(outcome))
         else:

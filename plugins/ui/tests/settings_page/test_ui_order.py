@@ -2,10 +2,10 @@ from datetime import UTC, datetime
 
 from playwright.sync_api import expect
 
-from websearch import Meter
+from websearch import Message, Meter
 
 from .driver import button, order, row, save, save_bar, switch, written
-from .stubs import Acme, BrokenPlugin, Local, Plugin, Reader, free
+from .stubs import Acme, BrokenPlugin, Budgets, Local, Plugin, Reader, free
 
 ABC = '[search]\norder = ["a", "b", "c"]\n'
 
@@ -194,7 +194,12 @@ def test_a_row_says_what_its_provider_claims_and_holds(open_page):
         ),
         Meter(provider="shelf", label="Attempts today", used=3, resets_at=then),
     ]
-    shown = row(open_page(Plugin(free(), shelf, meters=meters)), "shelf")
+    budgets = Budgets()
+    budgets.notices = lambda *_: {"free": Message("state.volatile", "It keeps nothing on disk.")}
+    page = open_page(Plugin(free(), shelf, meters=meters), budgets)
+    expect(row(page, "free")).to_contain_text("In use")  # that notice holds nothing back
+    expect(row(page, "free")).to_contain_text("It keeps nothing on disk.")
+    shown = row(page, "shelf")
     expect(shown).to_contain_text("Asked first for searches restricted to tides.example")
     expect(shown.get_by_role("listitem")).to_contain_text(
         "tides.example 9 pages · 2 MB · As of Mar"

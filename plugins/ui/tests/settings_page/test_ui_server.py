@@ -6,7 +6,7 @@ from websearch import Meter
 from websearch.testing import Reply
 
 from .driver import KEY, written
-from .stubs import Acme, Plugin, free, workshop
+from .stubs import Acme, Plugin, Reader, free, workshop
 
 SEARCH = {"tool": "web_search", "arguments": {"queries": ["anvils"]}}
 TEST = {"provider": "acme", "kind": "search"}
@@ -109,3 +109,22 @@ def test_an_infinite_limit_is_sent_as_none(api):
     client = api(Plugin(meters=[Meter(provider="acme", label="Quota", used=3, limit=math.inf)]))
     [meter] = client.get("api/usage").json()["meters"]
     assert (meter["used"], meter["limit"]) == (3, None)
+
+
+NESTED = "*a " * 2000 + "b* " * 2000
+
+
+@pytest.mark.parametrize(
+    "text", [f"{NESTED}.", f"![{NESTED}](a.png)", "> " * 200 + "deep"], ids=["em", "image", "quote"]
+)
+def test_a_text_that_is_nested_too_deeply_is_given_unformatted(api, text):
+    trial = {"tool": "web_fetch", "arguments": {"url": "https://tides.example/"}}
+    reply = api(Plugin(Reader(text))).post("api/try", json=trial).json()
+    assert (reply["result"]["content"], reply["formatted"]) == (text, [])
+
+
+def test_the_passages_of_a_source_file_are_not_taken_for_markdown(api):
+    code = "def __init__(self, *tides): ..."
+    trial = {"tool": "web_search", "arguments": {"queries": ["tides"], "read": 1}}
+    reply = api(Plugin(free(), Reader(code, format="text"))).post("api/try", json=trial).json()
+    assert (reply["result"]["sources"][0]["passages"][0]["text"], reply["formatted"]) == (code, [])

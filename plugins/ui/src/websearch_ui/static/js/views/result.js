@@ -123,7 +123,8 @@ function paging(page, { focus, ...given }) {
 function extent(page, given) {
   const { content, offset, nextOffset, totalChars, truncated } = page;
   if (given.outline) return t(page.outline.length ? "trial.headings" : "trial.noHeadings");
-  if (given.find) return counted("trial.matches", page.matches ?? 0);
+  if (given.find)
+    return page.matches ? counted("trial.matches", page.matches) : t("trial.notFound");
   const end = nextOffset ?? offset + length(content);
   const values = { start: number(offset), end: number(end), total: number(totalChars) };
   if (nextOffset !== null) return t("trial.part", values);
