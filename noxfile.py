@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import nox
@@ -117,6 +118,12 @@ def alone(session, plugin):
     if plugin.name == "semantic":
         download_models(session)
     session.run("pytest", "-q", str(plugin), *session.posargs)
+
+
+@nox.session(venv_backend="none")
+def api(session):
+    """Rewrite docs/api.md from the docstrings."""
+    session.run(sys.executable, "docs/write_api.py")
 
 
 def build(session, target, *options):

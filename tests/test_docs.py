@@ -1,6 +1,7 @@
 """The manual's examples run, its tables match the code, and its links lead somewhere."""
 
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -80,6 +81,11 @@ def test_every_error_code_is_listed_with_its_exit_status():
     codes = {code for file in sources for code in re.findall(r'"(WEB_[A-Z_]+)"', read(file))}
     listed = dict(re.findall(r"\| `(WEB_\w+)` \| (\d)", read(ROOT / "docs/errors.md")))
     assert listed == {code: "2" if code in _USAGE_ERRORS else "1" for code in codes}
+
+
+def test_the_api_reference_matches_the_docstrings():
+    written = runpy.run_path(str(ROOT / "docs/write_api.py"))["page"]()
+    assert read(ROOT / "docs/api.md") == written, 'Run "nox -s api".'
 
 
 def test_the_readme_lists_every_provider_and_page():
