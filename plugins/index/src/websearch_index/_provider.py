@@ -1,10 +1,9 @@
 """The index as a search and a fetch provider. Its files are opened only when one is there."""
 
-import asyncio
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from attrs import evolve, frozen
 
@@ -18,6 +17,7 @@ from websearch import (
     SearchRequest,
     SearchResult,
     WebError,
+    WorkQueue,
     is_within,
     setting,
 )
@@ -25,6 +25,9 @@ from websearch import (
 if TYPE_CHECKING:
     from websearch_index._sites import Holdings, Site
 
+T = TypeVar("T")
+# One at a time: a process's readers share one lock, and while they overlap no writer gets a turn.
+_READS = WorkQueue("searches of the index", at_once=1, backlog=300)
 _EMPTY = Message("index.empty", "The index has no site yet.", 'Run "websearch index add URL".')
 
 
@@ -85,12 +88,12 @@ class Index:
         if not sites:
             cause = f"The index holds none of those sites, only {', '.join(held.places)}."
             raise _error(cause, 'Add one with "websearch index add URL".')
-        result = await asyncio.to_thread(search, sites, request)
+        result = await _in_turn(lambda: search(sites, request), context)
         return evolve(result, warnings=(*result.warnings, *_gaps(held, sites, request)))
 
     async def fetch(self, request: FetchRequest, context: Context[Settings]) -> FetchResult:
         held = _required(context)
-        if (page := await asyncio.to_thread(_newest_copy, held.sites, request.url)) is None:
+        if (page := await _in_turn(lambda: _newest_copy(held.sites, request.url), context)) is None:
             absent = _error("That page is not in the index.", "Read it with another provider.")
             raise next(iter(held.failures.values()), absent)
         assert page.fetched_at is not None
@@ -126,6 +129,11 @@ class Index:
                 for name, error in held.failures.items()
             ),
         ]
+
+
+async def _in_turn(read: Callable[[], T], context: Context[Settings]) -> T:
+    async with _READS.turn(1, context.time_left()):
+        return await _READS.in_thread(lambda _: read())
 
 
 def _required(context: Context[Settings]) -> "Holdings":
