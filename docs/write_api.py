@@ -1,6 +1,6 @@
 """Writes api.md from the docstrings. It parses the source, so every Python gives the same text.
 
-A field or a constant is described by the comment above it.
+A field or a constant is described by the comment above it or beside it.
 """
 
 import ast
@@ -19,8 +19,9 @@ INTRODUCTION = """# Python API
 This page lists every public name. For examples, see [Searching and reading](calls.md) and
 [Writing a provider](providers.md).
 
-Signatures leave out the types of optional arguments. A class with fields is a frozen attrs class.
-An optional field is empty, zero, false or `None` unless a default is shown.
+Optional arguments are shown without their types. Any other name without a type is a `str`.
+A class with fields is a frozen attrs class, whose optional fields default to an empty value unless
+another is shown.
 
 <!-- Written from the docstrings by `nox -s api`. Edit those, not this page. -->"""
 MODULES = (
@@ -31,8 +32,8 @@ MODULES = (
     "websearch.testing",
     "websearch_crawl",
 )
-# A blocking class is shown without the methods that it shares with its async twin.
-TWINS = {"Client": "AsyncClient", "BlockingTools": "Tools"}
+# Each is shown without the members that it shares with its twin.
+TWINS = {"Client": "AsyncClient", "BlockingTools": "Tools", "SearchConformance": "FetchConformance"}
 # Their constructors are their twins', or are not for users.
 NOT_MADE = (*TWINS, "Run", "Tally")
 FIRST = ("AsyncClient", "Client", "Tools")
@@ -107,8 +108,9 @@ def expression(module, node):
 
 
 def annotation(module, node):
-    """Without quotes, and with a `Literal` as its values."""
+    """A type in short: without quotes, and with a `Literal` as its values."""
     text = re.sub(r"Literal\[(.*?)\]", choices, expression(module, node))
+    text = re.sub(r"ClassVar\[(.*)\]", r"\1", text)
     return text.replace("'", "").replace(" | ", "|").replace("Context[Any]", "Context")
 
 
@@ -116,11 +118,15 @@ def choices(literal):
     return literal[1].replace("'", '"').replace(", ", "|")
 
 
+def typed(module, name, node):
+    return f"{name}: {annotation(module, node)}".removesuffix(": str")
+
+
 def signature(module, function, name):
     def parameter(argument, default=None):
         if default:
             return f"{argument.arg}={expression(module, default)}".replace("'", '"')
-        return f"{argument.arg}: {annotation(module, argument.annotation)}"
+        return typed(module, argument.arg, argument.annotation)
 
     given = function.args
     plain = [each for each in given.posonlyargs + given.args if each.annotation]
@@ -142,24 +148,31 @@ def signature(module, function, name):
     return prefix + (call if result == "None" else f"{call} -> {result}")
 
 
-def default_of(node):
+def default_of(module, node):
     """Of a field, as source text. None if it has no default, and "" if a factory makes it."""
-    if isinstance(node.value, ast.Call) and ast.unparse(node.value.func) == "field":
-        options = {each.arg: ast.unparse(each.value) for each in node.value.keywords}
-        return "" if "factory" in options else options.get("default")
-    return node.value and ast.unparse(node.value).replace("'", '"')
+    value = node.value
+    if isinstance(value, ast.Call) and ast.unparse(value.func) == "field":
+        options = {each.arg: each.value for each in value.keywords}
+        if "factory" in options:
+            return ""
+        value = options.get("default")
+    return value and expression(module, value).replace("'", '"')
 
 
 def field(module, node):
-    text = f"{name_of(node)}: {annotation(module, node.annotation)}"
-    default = default_of(node)
+    text = typed(module, name_of(node), node.annotation)
+    default = default_of(module, node)
     return text if default in EMPTY else f"{text} = {default}"
 
 
 def description(module, node):
     if isinstance(node, (ast.ClassDef, *FUNCTIONS)):
         return ast.get_docstring(node) or ""
-    above = (line.strip() for line in reversed(source(module).splitlines()[: node.lineno - 1]))
+    *before, line = source(module).splitlines()[: node.lineno]
+    if "  # " in line:
+        comment = line.partition("  # ")[2]
+        return f"{comment[0].upper()}{comment[1:]}."
+    above = map(str.strip, reversed(before))
     comment = [line[2:] for line in itertools.takewhile(lambda line: line[:2] == "# ", above)]
     return " ".join(reversed(comment))
 
@@ -212,21 +225,22 @@ def class_section(package, module, cls):
         if name and not name.startswith(("_", "test_")) and name not in shared
     ]
     # What has a description gets an entry of its own. The other fields share a paragraph.
-    lists = {"Fields": [], "Optional fields": [], "Members": []}
+    lists = {"Fields": [], "Optional": [], "Members": []}
     entries = []
     for each in shown:
-        if isinstance(each.node, FUNCTIONS) or description(*each):
-            entries.append(entry(*each))
-        elif isinstance(each.node, ast.Assign):
+        if isinstance(each.node, ast.Assign):
             lists["Members"].append(f"`{name_of(each.node)}`")
+        elif isinstance(each.node, FUNCTIONS) or description(*each):
+            entries.append(entry(*each))
         else:
-            title = "Fields" if default_of(each.node) is None else "Optional fields"
+            title = "Fields" if default_of(*each) is None else "Optional"
             lists[title].append(f"`{field(*each)}`")
 
     yield f"### {cls.name}"
     if (made := own.get("__init__") or own.get("__new__")) and cls.name not in NOT_MADE:
         yield wrapped(f"`{signature(*made, cls.name).removesuffix(' -> Self')}`")
-    yield wrapped(description(module, cls))
+    is_protocol = "Protocol" in map(ast.unparse, cls.bases)
+    yield wrapped(description(module, cls) or "A protocol." * is_protocol)
     yield wrapped(" ".join(f"{name}: {', '.join(each)}." for name, each in lists.items() if each))
     yield "\n".join(entries)
 

@@ -8,7 +8,7 @@ from websearch._values import Attempt
 
 
 class ErrorCode(StrEnum):
-    """Each is equal to its text. A plugin may raise a code of its own as plain text."""
+    """Each member equals its name with `WEB_` in front. A plugin may use other strings as codes."""
 
     # The request
     INVALID_REQUEST = "WEB_INVALID_REQUEST"
@@ -48,10 +48,10 @@ class ErrorCode(StrEnum):
 
 
 class WebError(Exception):
-    """A failure. Its `message` is the `cause`, and then the `remedy` if there is one.
+    """A failure. Its `message` is the `cause`, followed by the `remedy` if there is one.
 
-    `retry_after` is the number of seconds that the provider asked us to wait, if it said.
-    A fetch provider sets `needs_javascript` when a renderer could read what it could not.
+    `retry_after` is the seconds that the provider asked to wait, and begins a cooldown after a rate
+    limit. `needs_javascript` sends the page to `fetch.renderer`.
     """
 
     def __init__(

@@ -13,10 +13,7 @@ _DIRECTIVE = re.compile(r'([\w-]+)\s*(?:=\s*("[^"]*"|[^,;\s]*))?')
 
 @frozen(kw_only=True)
 class Freshness:
-    """`seconds` is how long the copy may be reused, or None if the site did not say.
-
-    `etag` and `last_modified` let a provider ask the site whether the copy is still current.
-    """
+    """What a site says about caching. `seconds` is how long a copy may be reused, if it said."""
 
     storable: bool = True
     seconds: float | None = None
@@ -25,7 +22,7 @@ class Freshness:
 
     @classmethod
     def from_headers(cls, headers: Mapping[str, str]) -> Self:
-        """Read as by a shared cache, since a team may share ours."""
+        """A class method that reads a reply's headers as a shared cache would."""
         said = {name.lower(): value for name, value in headers.items()}
         directives = _DIRECTIVE.findall(said.get("cache-control", said.get("pragma", "")).lower())
         names = {name for name, _ in directives}
@@ -46,7 +43,7 @@ class Freshness:
         )
 
     def within(self, other: "Freshness") -> Self:
-        """This, kept no longer than `other` allows, for a page that took several replies."""
+        """The stricter of both limits, for a page that took several replies."""
         limits = [each for each in (self.seconds, other.seconds) if each is not None]
         storable = self.storable and other.storable
         return evolve(self, storable=storable, seconds=min(limits, default=None))

@@ -1,4 +1,4 @@
-"""The hooks. A plugin implements any of them, each marked with `@websearch.hookimpl`."""
+"""A plugin implements any of these. The first five are called once for each client."""
 
 # mypy: disable-error-code=empty-body
 
@@ -21,39 +21,39 @@ if TYPE_CHECKING:
     from websearch import AsyncClient
 
 hookspec = pluggy.HookspecMarker("websearch")
-hookimpl = pluggy.HookimplMarker("websearch")
+hookimpl = pluggy.HookimplMarker("websearch")  # the decorator that marks a plugin's hooks
 
 
 @hookspec
 def websearch_search_providers() -> Iterable[SearchProvider]:
-    """Search providers. Called once for each client."""
+    """Offer search providers."""
 
 
 @hookspec
 def websearch_fetch_providers() -> Iterable[FetchProvider]:
-    """Fetch providers. Called once for each client."""
+    """Offer fetch providers."""
 
 
 @hookspec
 def websearch_rankers() -> Iterable[Ranker]:
-    """Scorers of passages, for `focus.ranker`. Called once for each client."""
+    """Offer rankers for `focus.ranker`."""
 
 
 @hookspec
 def websearch_converters() -> Iterable[Converter]:
-    """Readers of file formats. Called once for each client."""
+    """Offer readers of file formats."""
 
 
 @hookspec
 def websearch_middleware() -> Iterable[Middleware]:
-    """Wrappers around each provider call. Called once for each client."""
+    """Offer middleware."""
 
 
 @hookspec
 def websearch_meters(client: "AsyncClient") -> Iterable[Meter] | Awaitable[Iterable[Meter]]:
-    """Usage figures. May be `async`; `client.context(id)` gives a provider's context."""
+    """Report usage figures. It may be `async`."""
 
 
 @hookspec
 def websearch_commands() -> Iterable[Command]:
-    """Commands for the `websearch` program."""
+    """Add commands to the `websearch` program."""

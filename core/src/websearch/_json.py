@@ -16,7 +16,7 @@ def camel_case(name: str) -> str:
 
 
 def to_json(value: object) -> Any:
-    """Turn a result, an error or any other public value into data that `json.dumps` takes."""
+    """Turn any public value or error into JSON data with camelCase names."""
     if isinstance(value, str):
         return str.__str__(value)  # a `Message` or an `ErrorCode` as plain text
     if value is None or isinstance(value, int | float):

@@ -6,7 +6,7 @@ _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8}){0,3}")
 
 
 def language_tag(text: str | None) -> str | None:
-    """`PT_br` is `pt-BR`. Raises ValueError for what is no language tag."""
+    """Normalise `PT_br` to `pt-BR`, or raise ValueError."""
     if text is None:
         return None
     tag = text.strip().lower().replace("_", "-")
@@ -17,7 +17,7 @@ def language_tag(text: str | None) -> str | None:
 
 
 def country_code(text: str | None) -> str | None:
-    """`uk` is `GB`. Raises ValueError for what is no two-letter code."""
+    """Normalise `uk` to `GB`, or raise ValueError."""
     if text is None:
         return None
     code = text.strip().upper()

@@ -6,11 +6,11 @@ from typing import Any, Self
 
 
 class Message(str):
-    """A sentence with an `id`, and the `values` that were put into it.
+    """A string with an `id` and `values`, so that programs can recognise and translate it.
 
-    `Message("acme.full", "{name} is full.", "Wait a day.", name="The queue")` is the text
-    `The queue is full. Wait a day.` Its `cause` and `remedy` are the two halves. A value may be
-    a message too, and one that ends the cause brings its own remedy along.
+    `Message("acme.full", "{name} is full.", "Wait a day.", name="The queue")` is the text `The
+    queue is full. Wait a day.` A value may itself be a message. If that value ends the cause, its
+    remedy is kept.
     """
 
     id: str

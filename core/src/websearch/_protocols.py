@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from websearch import Call, Context, Cooldown
 
 AnyContext: TypeAlias = "Context[Any]"
-Proceed = Callable[["Call"], Awaitable[Result]]
+Proceed = Callable[["Call"], Awaitable[Result]]  # the type of `proceed` in `Middleware.wrap`
 SAFETY_ATTRIBUTES = (
     "api_key_env",
     "collection",
@@ -69,7 +69,7 @@ class Converter(Named, Protocol):
     async def convert(
         self, response: httpx.Response, request: FetchRequest, context: AnyContext, /
     ) -> FetchResult:
-        """The text of a download, whose body has been read."""
+        """Convert a successful download, whose body has been read."""
 
 
 class Middleware(Named, Protocol):
@@ -78,18 +78,18 @@ class Middleware(Named, Protocol):
         """The lowest is outermost."""
 
     async def wrap(self, call: "Call", context: AnyContext, proceed: Proceed, /) -> Result:
-        """`proceed` gives a cleaned result or raises `WebError`. The deadline cancels it."""
+        """Return `await proceed(call)`, a cleaned result. The deadline cancels it."""
 
 
 class SharedState(Protocol):
-    """Memory that all processes share. While its store fails, each method gives None or False."""
+    """Memory that all processes share. While its store is down, methods return None or False."""
 
     async def recall(self, key: str, /) -> str | None: ...
 
     async def remember(self, key: str, value: str, seconds: float, /) -> None: ...
 
     async def take_turn(self, name: str, seconds: float, /) -> float | None:
-        """Take a turn if the last one is `seconds` old. Otherwise give the time to wait."""
+        """Take a turn if the last one is `seconds` old. Otherwise return the time to wait."""
 
     async def cooldown(self, provider: str, account: str, /) -> "Cooldown | None": ...
 
@@ -98,7 +98,7 @@ class SharedState(Protocol):
 
 @frozen(kw_only=True)
 class Metadata:
-    """Attributes that say how a provider is shown. None may hold a key."""
+    """Optional attributes of a provider, which say how it is shown. None may hold a key."""
 
     label: str
     description: str | None = None
@@ -114,11 +114,12 @@ class Metadata:
 
 @frozen(kw_only=True, eq=False, repr=False, slots=False)
 class CommonAttributes:
-    # An attrs class. Without one, the object keeps its own configuration.
-    settings_class: type | None = None
-    # The variable that holds its key, or several. Without the key it is unavailable.
+    """Optional attributes of any provider, ranker, converter or middleware."""
+
+    settings_class: type | None = None  # an attrs class with `setting` fields
+    # The variable or variables that hold its key. Without a key it is unavailable.
     api_key_env: tuple[str, ...] = ()
-    api_key_optional: bool = False
+    api_key_optional: bool = False  # it also works without a key
     # Puts its requests behind the address guard.
     public_addresses_only: bool = False
     # Awaited when the client closes or the plugin is unloaded.
@@ -127,47 +128,49 @@ class CommonAttributes:
 
 @frozen(kw_only=True, eq=False, repr=False, slots=False)
 class ProviderAttributes(CommonAttributes):
-    """For search and fetch providers, rankers and converters, beside `Metadata`."""
+    """Optional attributes of providers, rankers and converters, besides `Metadata`."""
 
-    # Without a key it uses a vendor's free tier, and then serves only when chosen. If one of its
-    # settings has the choices `keyed` and `keyless`, the core obeys that.
+    # Without a key it uses a vendor's free tier, and serves only when chosen. If a setting has the
+    # choices `keyed` and `keyless`, the first requires the key and the second withholds it.
     keyless_tier: bool = False
-    # It serves when nothing is chosen. Only with `billing = "free"`.
+    # It serves when nothing is chosen. Requires `billing = "free"`.
     default: bool = False
-    # Whether it takes this call ahead of the usual choice. Only with `billing = "free"`, and it
-    # must not touch the network. `claimed_sites` names those sites for lists and for a model.
+    # Whether it takes this call ahead of the usual provider. Requires `billing = "free"`.
     claims: Callable[[Request, AnyContext], bool] | None = None
+    # The sites that it claims, for lists and for the description of `web_search`.
     claimed_sites: Callable[[AnyContext], Iterable[str]] | None = None
-    # For the default: false while its settings restrict it in a way that a claimant would not obey.
+    # A default provider returns false to keep its calls from claimants that use the network.
     allows_claims: Callable[[AnyContext], bool] | None = None
     # It answers from this machine, with no network. Its results are not cached.
     local: bool = False
-    # False for a reader that can never run a page's scripts, and so cannot be `fetch.renderer`.
-    renders: bool = True
-    filters: tuple[Filter, ...] = ()
-    # Its domain filters also take `host/folder/`. Otherwise it is given only host names.
+    renders: bool = True  # false if it cannot run scripts, and so cannot be `fetch.renderer`
+    filters: tuple[Filter, ...] = ()  # the search filters that it applies
+    # Its domain filters also take `host/folder/`, not only host names.
     takes_folders: bool = False
+    # The parts of a request that it uses. Without `fragment`, `#section` is removed from its URL.
     fetch_options: tuple[Literal["raw", "links", "focus", "fragment"], ...] = ()
-    # A ranker's score from which a text answers the question, whatever their words.
+    # For a ranker: the score from which a text counts as a strong match.
     strong_score: int | None = None
-    max_query_chars: int | None = None
-    max_results: int | None = None
-    # Advice for its rate-limit and quota errors, unless another provider follows it.
+    max_query_chars: int | None = None  # the core refuses a longer query
+    max_results: int | None = None  # the core lowers a higher count
+    # Advice for its rate-limit and quota errors, unless another provider takes over.
     when_limited: str | None = None
-    # Why it cannot serve, which it may also raise as a `WebError`. It must not touch the network.
+    # Returns or raises why it cannot serve. Like `claims`, it must not use the network.
     unavailable_reason: Callable[[AnyContext], str | None] | None = None
 
 
 @frozen(kw_only=True, eq=False, repr=False, slots=False)
 class MiddlewareAttributes(CommonAttributes):
-    # Given the providers' ids: what is wrong with its own settings. Every result carries that.
+    """Optional methods of middleware. If `warnings`, `notices` or `observe` raise, it is logged."""
+
+    # Given the providers' ids, returns warnings about its own settings, for every result.
     warnings: Callable[[AnyContext, Collection[str]], Iterable[str]] | None = None
-    # Given each provider's account: a line for the status of some, by id.
+    # Given each provider's account, returns lines for their statuses, by id.
     notices: Callable[[AnyContext, Mapping[str, str]], Mapping[str, str]] | None = None
-    # Ends the cooldowns that it keeps for a provider, and says whether there were any.
+    # Ends its cooldowns for a provider, and returns whether there were any.
     resume: Callable[[AnyContext, str], bool] | None = None
-    # Surrounds a whole search or fetch, given its query or URL. It may yield a function that
-    # takes the result.
+    # Surrounds a whole call, given its unvalidated query or URL. It may yield a function that takes
+    # the result. It can neither fail the call nor swallow its error.
     observe: Callable[[Kind, object, AnyContext], AbstractContextManager[Any]] | None = None
     shared_state: Callable[[AnyContext], SharedState] | None = None
 

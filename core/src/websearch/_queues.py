@@ -45,7 +45,7 @@ class WorkQueue:
     """Runs up to `at_once` jobs on each event loop, whose sizes add up to `capacity` at most.
 
     Smaller jobs go first, and callers take turns. Inside `client.refusing_when_busy()`, a job is
-    refused if it would wait behind sizes of more than `backlog`. `name` says what the jobs are.
+    refused if the sizes waiting ahead of it exceed `backlog`. `name` appears in that error.
     """
 
     def __init__(
@@ -78,7 +78,7 @@ class WorkQueue:
             self._call_next(line, ticket.caller)
 
     async def in_thread(self, work: Callable[[threading.Event], T]) -> T:
-        """In one of this queue's threads. `work` gets an event that is set if the caller leaves."""
+        """Run `work` in a thread. It is given an event that is set if the caller leaves."""
         loop, left = asyncio.get_running_loop(), threading.Event()
         threads = _threads(self, self._at_once, os.getpid())
         with contextlib.ExitStack() as stack:

@@ -46,7 +46,7 @@ def safer_url(first: str, second: str) -> str:
 
 
 def without_section(url: str) -> str:
-    """Without its fragment, unless that is the route of a single-page site, such as `#/guide`."""
+    """Remove the fragment, unless it is a route such as `#/guide`."""
     page, _, fragment = url.partition("#")
     # Such a site has no second fragment for a section, and names it in `?id=`.
     route = re.sub(r"\?id=[^&]*$", "", fragment) if fragment.startswith(("/", "!")) else ""
@@ -60,7 +60,7 @@ def for_download(url: str) -> str:
 
 
 def without_tracking(url: str) -> str:
-    """Without the parameters that only mark a visitor, such as `utm_source` or `PHPSESSID`."""
+    """Remove tracking parameters, such as `utm_source` or `PHPSESSID`."""
     page, mark, fragment = url.partition("#")
     path, _, query = page.partition("?")
     path = re.sub(r"(?i);jsessionid=[^/;]*", "", path) if ";" in path else path
@@ -69,10 +69,7 @@ def without_tracking(url: str) -> str:
 
 
 def page_identity(url: str, *, ignore_slash: bool = False) -> str:
-    """Equal for http(s) URLs that lead to the same page.
-
-    `/guide` and `/guide/` are nearly always one page. `ignore_slash` takes them to be.
-    """
+    """A key that is equal for URLs of the same page. `ignore_slash` equates `/a` and `/a/`."""
     url = without_section(url) if "#" in url else url
     page, _, route = (without_tracking(url) if "=" in url else url).partition("#")
     address, _, query = page.partition("://")[2].partition("?")
@@ -85,10 +82,7 @@ def page_identity(url: str, *, ignore_slash: bool = False) -> str:
 
 
 def is_within(url: str, sites: Iterable[str]) -> bool:
-    """A site is a domain, with its subdomains, or `host/folder/`.
-
-    Whole labels and folder names only: `notexample.org` is not within `example.org`.
-    """
+    """Whether a URL is on one of the sites: a domain with its subdomains, or `host/folder/`."""
     try:
         parts = urlsplit(url)
         host = (parts.hostname or "").rstrip(".")

@@ -37,14 +37,9 @@ _DAYS = {"day": 1, "week": 7, "month": 31, "year": 365}
 
 @frozen(kw_only=True)
 class SearchRequest:
-    """One checked query, as a provider receives it.
+    """One validated query, as a provider receives it.
 
-    Domains are lower-case ASCII host names, `language` is a tag such as `de` or `pt-BR`,
-    and `country` is an upper-case ISO 3166 code. Both dates are inclusive. `read` is above 0 when
-    the provider would next be asked to fetch that many top pages: it may give their text at once.
-
-    A provider that `takes_folders` may also get `host/folder/` in place of a domain. For any other,
-    `folders` has the caller's own two lists, by which the core filters the results.
+    Domains are lower-case ASCII host names, and both dates are inclusive.
     """
 
     query: str
@@ -58,7 +53,8 @@ class SearchRequest:
     original_question: str | None = None
     _published_after: date | None = None
     published_before: date | None = None
-    read: int = 0
+    read: int = 0  # how many top pages this provider would be asked to fetch next
+    # The caller's included and excluded sites, if the provider was given only their hosts.
     folders: tuple[tuple[str, ...], tuple[str, ...]] | None = None
 
     @property
@@ -69,7 +65,7 @@ class SearchRequest:
         return datetime.now(UTC).date() - timedelta(days=_DAYS[self.time_range])
 
     def with_site_operators(self, max_chars: int) -> str:
-        """The query, with as many of the domain filters as fit, as `site:` operators.
+        """The query, with as many domain filters as fit, as `site:` operators.
 
         Leaving some out is safe, since the core filters the results as well.
         """
@@ -83,30 +79,28 @@ class SearchRequest:
 
 @frozen(kw_only=True)
 class FetchRequest:
-    """One checked http(s) URL. The provider returns the whole page; the core pages and focuses.
-
-    `max_age` is the age in seconds of the oldest copy that the caller takes, from any cache.
-    `store` is false if no copy may be kept. `previous` is a copy that is no longer fresh: if the
-    site confirms it, the provider may return that. `focus` is the caller's question, given only to
-    a provider that declares it, to choose what to read of a document that it cannot read whole.
-
-    `on_redirect` is given each redirect's target and status first, and may raise to refuse it.
-    `max_bytes` raises the limit on the size of a `raw` download.
-    """
+    """One validated http(s) URL. The provider returns the whole page, and the core cuts it."""
 
     url: str
     raw: bool = False
     links: bool = False
+    # The age in seconds of the oldest copy that the caller accepts, from any cache.
     max_age: float | None = field(default=None, eq=False)
-    store: bool = field(default=True, eq=False)
+    store: bool = field(default=True, eq=False)  # false if no copy may be kept
+    # The caller's question, for choosing what to read of a huge document. A result that depends on
+    # it must not be `storable`.
     focus: str = field(default="", eq=False, repr=False, metadata=NOT_IN_JSON)
+    # A stale copy. If the site answers 304, return it with `fetched_at=None`.
     previous: "FetchResult | None" = field(default=None, eq=False, repr=False, metadata=NOT_IN_JSON)
+    # Call it with each redirect's target and status before following. It may raise to refuse.
     on_redirect: OnRedirect | None = field(default=None, eq=False, repr=False, metadata=NOT_IN_JSON)
-    max_bytes: int = field(default=0, eq=False)
+    max_bytes: int = field(default=0, eq=False)  # raises the size limit of a `raw` download
 
 
 @frozen(kw_only=True)
 class Link:
+    """A link on a page."""
+
     url: str
     text: str = ""
 
@@ -115,8 +109,7 @@ class Link:
 class Passage:
     """A part of a page that can be understood alone, and cited by its `url`.
 
-    `start` and `end` are offsets in the page's whole text. `score` is higher for a better one,
-    and comparable within one reply.
+    `start` and `end` are offsets in the whole text. Scores are comparable within one reply.
     """
 
     text: str
@@ -129,7 +122,7 @@ class Passage:
 
 @frozen(kw_only=True)
 class OutlineEntry:
-    """A heading or a bookmark. `start` and `end` bound its section, or are None if it is unread."""
+    """A heading or bookmark. `start` and `end` bound its section, if that was read."""
 
     text: str
     level: int
@@ -140,15 +133,10 @@ class OutlineEntry:
 
 @frozen(kw_only=True)
 class Source:
-    """A search hit. `providers` says who found it, and `score` is the vendor's own.
+    """A search hit. `providers` found it, and `score` is the vendor's own.
 
-    `read` fills `passages`, and `content` with the same written out. A provider that has the
-    page's text already puts it in `content`, which spares the download. `fetched_at` is when the
-    page that was read was downloaded. The next three are as in `FetchResult`.
-
-    A `local` provider may give the whole `page` in place of `content`, and in `spans` the start,
-    end and score of each place where it found the query. `read` then looks only there. The best
-    score is 1 if any match is strong, and lower for a miss.
+    `read` fills the fields that it shares with `FetchResult`. A provider that already has the
+    page's text puts it in `content`, which saves the download.
     """
 
     url: str
@@ -164,13 +152,16 @@ class Source:
     missing_words: tuple[str, ...] = ()
     outline: tuple[OutlineEntry, ...] = ()
     format: Format = field(default="markdown", repr=False, metadata=NOT_IN_JSON)
+    # The whole page, which a `local` provider may give in place of `content`.
     page: "FetchResult | None" = field(default=None, repr=False, metadata=NOT_IN_JSON)
+    # The start, end and score of each match in `page`. The best score is 1, or less for a miss.
+    # `read` then looks only there, and keeps the provider's `match` and `missing_words`.
     spans: Spans = field(default=(), repr=False, metadata=NOT_IN_JSON)
 
 
 @frozen(kw_only=True)
 class Attempt:
-    """A provider that was asked, by which rule. `outcome` is `ok`, `empty` or an error code."""
+    """A request to one provider. `outcome` is `ok`, `empty` or an error code."""
 
     provider: str
     outcome: str
@@ -197,17 +188,13 @@ class SearchResult:
 class FetchResult:
     """A page, or a part of it. A page's own 404 is a result, with that `status_code`.
 
-    `content` begins at `offset` of the whole text; with a focus it is `passages`, written out.
-    `match` says how well the page fits the focus, and `missing_words` which of its words the page
-    lacks. `matches` counts the places of `find`. `published_at` is the page's own date (ISO 8601).
-    `fetched_at` is when this copy was downloaded, or last confirmed by the site.
+    `content` begins at `offset` in the whole text. With a focus it is the `passages` written out,
+    `match` says how well the page fits, and `missing_words` are the words that the page lacks.
+    `matches` counts the places that `find` found. `fetched_at` is when this copy was downloaded or
+    last confirmed, by default now.
 
-    The fields after it are from the provider to the core. `anchors` pairs offsets in the whole
-    text with URL fragments, such as `(120, "setup")` or `(4000, "page=2")`. `cacheable` says that
-    the warnings are about the document itself, so that another download would give the same.
-    `verbatim` says that the text is the file itself, whose lines can be cited, and of which kind.
-    The last five are what the site tells a crawler: its `Retry-After` in seconds, whether the text
-    was written out from a feed, its robots directives, and the address that it gives as its own.
+    `is_feed`, `noindex`, `nofollow` and `canonical_url` are for crawlers, and needed only with
+    `links`. `to_json` leaves out those four and the fields that are described separately.
     """
 
     url: str
@@ -231,13 +218,19 @@ class FetchResult:
     matches: int | None = None
     published_at: str | None = None
     fetched_at: datetime | None = None
+    # What the site says about caching.
     freshness: Freshness = field(default=Freshness(), repr=False, metadata=NOT_IN_JSON)
+    # Offsets in the text with their URL fragments, such as `(120, "setup")`, for deep links.
     anchors: tuple[tuple[int, str], ...] = field(
         default=(), converter=tuple[tuple[int, str], ...], repr=False, metadata=NOT_IN_JSON
     )
+    # Set if the text is the file itself, so that lines or JSON pointers can be cited.
     verbatim: Verbatim | None = field(default=None, repr=False, metadata=NOT_IN_JSON)
+    # Allows caching despite warnings, because they are about the document itself.
     cacheable: bool = field(default=False, repr=False, metadata=NOT_IN_JSON)
+    # Sends the page to `fetch.renderer`.
     needs_javascript: bool = field(default=False, repr=False, metadata=NOT_IN_JSON)
+    # The seconds in an error page's `Retry-After`.
     retry_after: float | None = field(default=None, repr=False, metadata=NOT_IN_JSON)
     is_feed: bool = field(default=False, repr=False, metadata=NOT_IN_JSON)
     noindex: bool = field(default=False, repr=False, metadata=NOT_IN_JSON)
@@ -247,7 +240,7 @@ class FetchResult:
 
 @frozen(kw_only=True)
 class Ranking:
-    """A score for each text, in the order given. Scores are comparable within one ranking."""
+    """A score for each text, in the order given."""
 
     scores: tuple[float, ...]
     warnings: tuple[str, ...] = ()
@@ -255,9 +248,9 @@ class Ranking:
 
 @frozen(kw_only=True)
 class Meter:
-    """A usage figure. `used` is None for a bare capacity, and `limit` where there is none.
+    """A usage figure. `used` is None if only a capacity is known, or if there is an `error`.
 
-    `error` says why it could not be read now. `as_of` is when the figure was true, if not now.
+    A figure that is not current has `as_of`, and may come with an `error`.
     """
 
     provider: str

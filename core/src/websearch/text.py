@@ -1,4 +1,4 @@
-"""Reading text as the passages do, for a provider that searches pages of its own."""
+"""The text analysis behind passages, for a provider that searches pages of its own."""
 
 from websearch._passages.names import identifiers
 from websearch._passages.sections import Section, sections

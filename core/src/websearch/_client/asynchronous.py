@@ -52,16 +52,15 @@ _TEST_URL = "https://example.com/"
 
 
 class AsyncClient(Controls):
-    """Searches and fetches on the caller's event loop.
+    """Searches and fetches on the caller's event loop, by default with the user's settings.
 
-    Each argument replaces one thing of the user's, so with all of them nothing of theirs is read:
+    - `config`: a path to config.toml, or a mapping shaped like it, which is kept in memory.
+    - `plugins`: modules, objects or names of installed plugins, in place of all installed ones.
+    - `env`: environment variables, in place of the process's.
+    - `transport`: an httpx transport, in place of the network.
+    - `overrides`: a mapping that outranks config.toml and is never saved.
 
-    config: a mapping shaped like config.toml (kept in memory, with its keys), or a path to one.
-    plugins: modules, objects or names of installed plugins, in place of all that are installed.
-    env: the variables, in place of the process's.
-    transport: an httpx transport, in place of the network.
-
-    `overrides` is shaped like config.toml too. It outranks the file and is never saved.
+    Methods that save settings or keys return the new revision. Failures raise `WebError`.
     """
 
     def __init__(
@@ -98,11 +97,11 @@ class AsyncClient(Controls):
         timeout: float | None = None,
         cache: bool = True,
     ) -> SearchResult:
-        """Run one query, or several at once.
+        """Search for one query, or for several at once.
 
-        `read` reads that many of the top sources and attaches their best passages, within one
-        `max_chars` for them all. They answer `focus`, or else the queries. `original_question` goes
-        only to providers set to use it.
+        `read=3` also fetches the top three sources and attaches the passages that best answer
+        `focus` (by default the queries), within `max_chars` in total. `original_question` is sent
+        only by providers that are set to use it.
         """
         call = enter(self._state)
         with call.observed("search", query):
@@ -170,13 +169,11 @@ class AsyncClient(Controls):
         on_redirect: OnRedirect | None = None,
         max_bytes: int = 0,
     ) -> FetchResult:
-        """Read a page: `max_chars` of it from `offset`, or the best passages for `focus`.
+        """Read a page: `max_chars` of it from `offset`, or the passages that answer `focus`.
 
-        `find` gives the places where that text stands, and `outline` the headings. `part_bytes`
-        bounds a part's size in JSON. `whole` gives all the text, however long. `raw` gives the HTML
-        itself, and `links` adds every link of the page. `max_age` refuses a cached copy that is
-        more seconds old, and `store=False` leaves no copy behind. The last three arguments are
-        described at `FetchRequest`.
+        `find` returns each place where a text occurs, `outline` the headings, `whole` all the text,
+        and `raw` the HTML. `links` adds the page's links. `part_bytes` limits a part's size in
+        JSON. `FetchRequest` describes the arguments from `max_age` on.
         """
         call = enter(self._state)
         with call.observed("fetch", url):
@@ -220,10 +217,10 @@ class AsyncClient(Controls):
         links: bool = False,
         timeout: float | None = None,
     ) -> FetchResult:
-        """Read bytes that you hold, as `fetch` would if `url` served them. Nothing is opened.
+        """Read bytes as `fetch` would if `url` had served them. No file or connection is opened.
 
-        `url` may be a `file:` URL. Without `content_type`, its file name and the bytes tell the
-        format. The text comes whole, unless there is a `focus`, a `max_chars` or `whole=False`.
+        Without `content_type`, the file name and the bytes decide the format. The text comes whole,
+        unless there is a `focus`, a `max_chars` or `whole=False`.
         """
         call = enter(self._state)
         if not isinstance(data, bytes):
@@ -251,9 +248,9 @@ class AsyncClient(Controls):
         max_chars: int | None = None,
         timeout: float | None = None,
     ) -> tuple[FetchResult, ...]:
-        """The same whole pages, cut to their best `passages`, with one `max_chars` for them all.
+        """Cut whole pages to their best passages, within `max_chars` in total.
 
-        A page that has none of the best passages comes back with no `content`.
+        A page that has none of those passages comes back with no `content`.
         """
         call = enter(self._state)
         pages = list(pages) if isinstance(pages, Iterable) else [pages]
@@ -267,7 +264,7 @@ class AsyncClient(Controls):
     async def rank(
         self, question: str, texts: Sequence[str], *, timeout: float | None = None
     ) -> Ranking:
-        """Score texts of your own with the ranker that is set: higher for a better answer."""
+        """Score your own texts with the configured ranker. Higher is a better answer."""
         call = enter(self._state)
         focusing = _focusing(call, question, None, timeout)
         scores = await rank(focusing, texts)
@@ -276,7 +273,7 @@ class AsyncClient(Controls):
     async def test(
         self, provider: str | None = None, *, kind: Kind = "search"
     ) -> SearchResult | FetchResult:
-        """Send a fixed request past any cache. It may be billed."""
+        """Check a provider with a fixed request that bypasses the cache. It may be billed."""
         if kind == "fetch":
             return await self.fetch(_TEST_URL, provider=provider, cache=False)
         return await self.search(_TEST_QUERY, provider=provider, max_results=1, cache=False)
@@ -286,7 +283,7 @@ class AsyncClient(Controls):
         return await collect_meters(self, enter(self._state).snapshot)
 
     def context(self, id: str) -> Context[Any]:
-        """What a provider or middleware would be given now, for its meters, commands and tests."""
+        """The context that this provider or middleware would be given now."""
         snapshot, id = self._state.current(), normal_id(id)
         for table in (f"providers.{id}", id):
             if component := snapshot.catalog.owner_of(table):
@@ -295,7 +292,7 @@ class AsyncClient(Controls):
         raise WebError(ErrorCode.PROVIDER_CONFIGURED_MISSING, message, provider=id)
 
     def middleware(self, id: str) -> Any:
-        """This client's own instance of a middleware, for its plugin's meters and commands."""
+        """This client's instance of a middleware."""
         if component := self._state.current().catalog.find("middleware", id):
             return component.instance
         message = f"No middleware named {id} is loaded."

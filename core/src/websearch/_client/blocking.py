@@ -36,7 +36,10 @@ def _blocking(
 
 
 class Client(Controls):
-    """`AsyncClient`, blocking. It works in a running event loop, from threads and after a fork."""
+    """A blocking `AsyncClient`, with the same arguments and methods.
+
+    It works inside a running event loop, from many threads and after a fork.
+    """
 
     def __init__(
         self,
@@ -85,7 +88,7 @@ class Client(Controls):
         )
 
     def close(self) -> None:
-        """End running calls and close connections. A later call opens new ones."""
+        """The same as `AsyncClient.aclose`. Leaving a `with` block calls it."""
         if thread := self._loop.stop_after(self._client.aclose):
             thread.join(timeout=2)
 
@@ -113,5 +116,5 @@ def _shared(method: Callable[Concatenate[Client, P], T]) -> Callable[P, T]:
     return run
 
 
-search = _shared(Client.search)
-fetch = _shared(Client.fetch)
+search = _shared(Client.search)  # `Client.search`, on a shared client
+fetch = _shared(Client.fetch)  # `Client.fetch`, on a shared client

@@ -34,21 +34,21 @@ class Controls:
     _state: ClientState
 
     def providers(self) -> tuple[ProviderStatus, ...]:
-        """Search providers, then fetch providers (each in the saved order), then broken plugins."""
+        """The status of each search provider, fetch provider and broken plugin, in that order."""
         return statuses(self._state.current(), self.selection)
 
     def rankers(self) -> tuple[ProviderStatus, ...]:
-        """What plugins offer for `focus.ranker`, beside the built-in `lexical`."""
+        """The rankers that plugins offer for `focus.ranker`."""
         return tuple(ranker_statuses(self._state.current()))
 
     def selection(self, kind: Kind = "search", *, provider: str | None = None) -> Selection:
-        """Who would serve a call now. Raises what the call would, if nobody can."""
+        """The providers that a call would go to now. Raises if there are none."""
         snapshot = self._state.current()
         selection = self._state.select(snapshot, kind, provider)
         return with_coverage(snapshot, selection) if kind == "search" else selection
 
     def warnings(self) -> tuple[str, ...]:
-        """About settings that have no effect. Every result carries them too."""
+        """Warnings about settings that have no effect. Every result carries them too."""
         return settings_warnings(self._state.current())
 
     @contextlib.contextmanager
@@ -61,27 +61,27 @@ class Controls:
             yield
 
     def on_behalf_of(self, caller: str | None) -> AbstractContextManager[None]:
-        """Calls in the block, in the current task or thread, reach middleware with this name."""
+        """Tell middleware, as `Call.caller`, for whom the block's calls are made."""
         return _setting(CALLER, caller)
 
     def refusing_when_busy(self) -> AbstractContextManager[None]:
-        """For a server: calls in the block raise `WEB_SERVER_BUSY` where they would wait long."""
+        """Calls in the block raise `WEB_SERVER_BUSY` instead of waiting in a long queue."""
         return _setting(REFUSING, True)
 
     def restricted_to(self, providers: Iterable[str]) -> AbstractContextManager[None]:
-        """Calls in the block ask no other provider, not even as a renderer or in a failover."""
+        """Calls in the block use only these providers, even for rendering or failover."""
         return _setting(ALLOWED, frozenset(providers))
 
     def plugins(self) -> tuple[str, ...]:
-        """The names of this client's plugins, imported yet or not."""
+        """The names of this client's plugins."""
         return tuple(self._state.current_or_unvalidated().catalog.plugins)
 
     def commands(
         self, name: str | None = None, *, warn: Callable[[str], object] = lambda _: None
     ) -> Iterator[Command]:
-        """Plugins' commands, even if the settings have a mistake. `warn` is told of failures.
+        """Plugins' commands, even if the settings have a mistake. Failures are passed to `warn`.
 
-        With a `name`, only the plugins that may have that command are imported and asked.
+        With a `name`, only the plugins that may have that command are imported.
         """
         snapshot = self._state.current_or_unvalidated()
         for plugin in snapshot.catalog.plugins.values():
@@ -99,8 +99,7 @@ class Controls:
     def load(self, plugin: object, *, select: bool = False, name: str | None = None) -> str:
         """Add a module or object with hooks, or an installed plugin by name. Returns its name.
 
-        With `select`, its providers serve the whole client until it is unloaded. A plugin that
-        fails is listed as broken; with `select` that is an error too.
+        With `select`, its providers serve until it is unloaded, and a broken plugin raises.
         """
         with self._state.changing_plugins() as registry:
             name = registry.add(plugin, name)
@@ -117,7 +116,7 @@ class Controls:
         return name
 
     def unload(self, plugin: object) -> None:
-        """Remove a plugin, end its running calls, and restore the selection from before it."""
+        """Remove a plugin, end its running calls, and restore the earlier selection."""
         with self._state.changing_plugins() as registry:
             registry.remove(plugin)
 
@@ -128,11 +127,11 @@ class Controls:
 
     @property
     def config_path(self) -> Path | None:
-        """Where config.toml is or would be, even if it is damaged. None for settings in memory."""
+        """The path of config.toml, or None for settings in memory."""
         return self._state.store.path
 
     def config(self) -> Config:
-        """The core's settings as they are now."""
+        """The core's current settings."""
         return self._state.store.current().config
 
     def settings(self) -> dict[str, tuple[Setting, ...]]:
@@ -142,9 +141,9 @@ class Controls:
         return {name: checks.known_table(snapshot, name).describe(snapshot.env) for name in names}
 
     def save(self, changes: Mapping[str, Any], *, revision: str | None = None) -> str:
-        """Save settings by dotted name, all or none. None restores a default.
+        """Save settings by dotted name, all or none. The value None restores a default.
 
-        Returns the new revision. A stale `revision` is refused with WEB_CONFIG_CONFLICT.
+        Raises `WEB_CONFIG_CONFLICT` if the settings have changed since `revision`.
         """
         return self._save(lambda: changes, revision)
 
@@ -155,14 +154,14 @@ class Controls:
         strategy: Strategy | None = None,
         reset: bool = False,
     ) -> str:
-        """Put providers in front of the saved order, enabled. `reset` forgets the order first."""
+        """Enable providers and save them at the front of the order. `reset` clears it first."""
         chosen = [self._loaded(kind, id_) for id_ in ids]
         return self._save(
             lambda: checks.using(self.config().routing(kind), kind, chosen, strategy, reset=reset)
         )
 
     def disable(self, provider: str, *, kind: Kind = "search") -> str:
-        """Stop a provider from serving, and end its running calls. `use` undoes it."""
+        """Save a provider as disabled, and end its running calls. `use` undoes it."""
         provider = normal_id(provider)
         if provider not in (self.config().routing(kind).order or ()):
             self._loaded(kind, provider)
@@ -171,7 +170,7 @@ class Controls:
         )
 
     def resume(self, provider: str) -> bool:
-        """End a provider's cooldowns, as after adding credit. Returns whether it had any."""
+        """End a provider's cooldowns, and return whether it had any."""
         snapshot, provider = self._state.current(), normal_id(provider)
         own = snapshot.resources.cooldowns
         ended = [bool(own.pop(key, None)) for key in own.copy() if key[0] == provider]
@@ -180,7 +179,7 @@ class Controls:
         return any(ended)
 
     def keys(self) -> tuple[KeyStatus, ...]:
-        """For each provider that takes a key: whether it has one, and from where."""
+        """The status of the key of each provider that takes one."""
         snapshot = self._state.current()
         keyed = {
             each.id: each
@@ -192,12 +191,12 @@ class Controls:
         )
 
     def set_key(self, provider: str, key: str, *, revision: str | None = None) -> str:
-        """Store a key in credentials.toml, by provider id or by the name of its variable."""
+        """Store a key in credentials.toml. `provider` is an id or a variable's name."""
         variable, key = self.key_variable(provider), checks.pasted_key(key, provider)
         return self._saving(lambda: self._state.store.save_key(variable, key, revision))
 
     def remove_key(self, provider: str, *, revision: str | None = None) -> str:
-        """Remove a key from credentials.toml. One in config.toml or the environment stays."""
+        """Remove a key from credentials.toml. A key in config.toml or the environment stays."""
         variable = self.key_variable(provider)
         return self._saving(lambda: self._state.store.save_key(variable, None, revision))
 

@@ -10,26 +10,18 @@ from websearch._values import Kind, Request
 
 @frozen(kw_only=True)
 class Call:
-    """One request to one provider.
-
-    `fingerprint` changes with any setting that could change the answer or what may be reached,
-    and `account` with the key, the address or the proxy. Neither holds a key. `cache` is false
-    when the caller wants a fresh answer, and `continues` is true for a later part of a page.
-    `caller` is the name given to the client's `on_behalf_of`. `pace` is the provider's.
-    `local` is true if the provider answers from this machine, so that no cache should.
-
-    Middleware that counts requests passes the call on with a `reserve`. The core awaits that
-    before each billed request after the first, and a `WebError` from it stops the request.
-    """
+    """One request to one provider, as middleware sees it."""
 
     kind: Kind
     provider: str
     request: Request
-    fingerprint: str
-    account: str = ""
-    cache: bool = True
-    continues: bool = False
-    local: bool = False
+    fingerprint: str  # changes with any setting that affects the answer or what may be reached
+    account: str = ""  # changes with the key, the address or the proxy, and holds no key
+    cache: bool = True  # false if the caller wants a fresh answer
+    continues: bool = False  # true for a later part of a page
+    local: bool = False  # true if the provider answers from this machine, so do not cache
     caller: str | None = None
     pace: Pace = field(factory=lambda: Pace(""), eq=False, repr=False)
+    # Awaited before each billed request after the first, which it stops by raising `WebError`.
+    # Middleware that counts requests sets it with `attrs.evolve`, and awaits any earlier one.
     reserve: Callable[[], Awaitable[None]] | None = field(default=None, eq=False, repr=False)

@@ -35,22 +35,17 @@ _More = Callable[[list[Source]], bool]
 
 @frozen(kw_only=True)
 class Context(Generic[S_co]):
-    """Settings, key and HTTP client. Made by the core; `client.context(id)` gives one for tests.
-
-    `state_dir` is the folder for files that outlive the process, or None if nothing may be kept.
-    `fingerprint` and `account` are as in `Call`. `from_environment` names the settings whose
-    values came from their variables.
-    """
+    """What a plugin is given with each call. `fingerprint` and `account` are as in `Call`."""
 
     id: str
     settings: S_co
     api_key: str | None = field(repr=False, metadata=NOT_IN_JSON)
     http: httpx.AsyncClient = field(repr=False, metadata=NOT_IN_JSON)
     tally: Tally = field(repr=False, metadata=NOT_IN_JSON)
-    state_dir: Path | None
+    state_dir: Path | None  # the folder for lasting files, or None if nothing may be kept
     fingerprint: str
     account: str
-    from_environment: tuple[str, ...]
+    from_environment: tuple[str, ...]  # the settings whose values came from variables
     _access: Access = field(repr=False, metadata=NOT_IN_JSON)
     _secrets: tuple[str, ...] = field(repr=False, metadata=NOT_IN_JSON)
     _converters: Converters = field(repr=False, metadata=NOT_IN_JSON)
@@ -66,22 +61,22 @@ class Context(Generic[S_co]):
     ) -> AbstractAsyncContextManager[None]:
         """Wait until `seconds` after this account's last turn began, or with `alone`, ended.
 
-        A rate limit raised in the block, with its `retry_after`, holds back the later turns too.
-        A named `allowance` is one that the vendor counts apart, with its own turns and cooldown.
+        A rate limit with a `retry_after` that is raised in the block delays later turns too. Name
+        an `allowance` for requests that the vendor counts separately.
         """
         return self._pace(self.account + allowance, self._deadline).turn(seconds, alone=alone)
 
     def back_off(self, seconds: float, *, allowance: str = "") -> None:
-        """Put this account in a cooldown for that long, or for an hour if that is less."""
+        """Put this account in a cooldown for that long, up to an hour."""
         self._pace(self.account + allowance, self._deadline).back_off(seconds)
 
     async def paged(
         self, page: _Page, wanted: int, *, size: int = 10, more: _More | None = None
     ) -> SearchResult:
-        """`page(0)`, `page(1)` and so on, joined, and no more of them than `wanted` would fill.
+        """Join the results of `page(0)`, `page(1)` and so on, up to `wanted` sources.
 
-        `more(sources)` says whether to go on. Without it, enough sources or a half-empty page
-        is the end. A later page that fails costs a warning, not the earlier ones.
+        It stops at a half-empty page, or instead when `more(sources)` is false. If a later page
+        fails, the earlier ones are returned with a warning.
         """
         first = await page(0)
         sources, added = list(first.sources), len(first.sources)
@@ -103,31 +98,35 @@ class Context(Generic[S_co]):
         return evolve(first, sources=sources)
 
     async def reserve(self) -> None:
-        """Count one more billed request against the user's budgets, or raise if they are spent.
+        """Count a further billed request against the user's budgets, or raise if they are spent.
 
-        `http` and `paged` do this already. It is for further requests that leave in another way.
+        `http` and `paged` do this already.
         """
         if metering := metering_of(self.id):
             await metering.count_ahead()
 
     def require_key(self) -> str:
+        """The key. Raises if there is none."""
         if self.api_key is None:
             raise self._access.no_key()
         return self.api_key
 
     def auth_headers(self, header: str = "Authorization", scheme: str = "Bearer") -> dict[str, str]:
-        """The header that carries the key. No key, no header."""
+        """The header that carries the key, or no header if there is no key."""
         return {header: f"{scheme} {self.api_key}".strip()} if self.api_key else {}
 
     def endpoint(self, path: str) -> str:
-        """`path` under the `base_url` setting, which may itself be the whole endpoint."""
+        """`path` under the `base_url` setting, unless that already ends with it."""
         root: str = self.settings.base_url  # type: ignore[attr-defined]
         return root if root.partition("://")[2].endswith(path) else root + path
 
     async def post(
         self, path: str, body: Fields, headers: Fields | None = None, **extensions: object
     ) -> httpx.Response:
-        """Send JSON, less its empty values, to `endpoint(path)`, by default with `auth_headers`."""
+        """Send JSON to `endpoint(path)`, by default with `auth_headers()`.
+
+        None, empty strings and empty collections are left out of the body.
+        """
         headers = self.auth_headers() if headers is None else headers
         url = _parsed_url(self.endpoint(path))
         return await self.http.post(url, json=given(body), headers=headers, extensions=extensions)
@@ -142,7 +141,7 @@ class Context(Generic[S_co]):
     async def call_tool(
         self, url: str, name: str, arguments: Fields, **extensions: object
     ) -> tuple[httpx.Response, bool]:
-        """An MCP tool's text, as a reply, and whether it tells of a failure. No key is sent."""
+        """Call an MCP tool without a handshake or key. Returns its text and whether it failed."""
         call = {"name": name, "arguments": given(arguments)}
         body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
         headers = {"Accept": "application/json, text/event-stream"}
@@ -159,21 +158,21 @@ class Context(Generic[S_co]):
     period = staticmethod(period)
 
     def keywords(self, query: str) -> list[str]:
-        """Its words and quoted phrases, less the small English words, unless it has no others."""
+        """The words and quoted phrases of a query, without English stop words."""
         from websearch._passages.keywords import keywords  # that package is slow to import
 
         return keywords(query)
 
     def quote(self, text: str) -> str:
-        """Someone else's words for a message: without keys, on one line, short and in quotes."""
+        """Prepare a vendor's words for a message: short, quoted, on one line and without keys."""
         line = one_line(hide(text, self._secrets)[:2000]).replace('"', "'")
         return f'"{shortened(line, 200)}"'
 
     def read(self, response: httpx.Response, cls: type[T], *, camel_case: bool = False) -> T:
-        """The JSON reply as an attrs class, or `error(response)` raised if it is not a 2xx.
+        """Parse a JSON reply into an attrs class. Raises `error(response)` unless it is a 2xx.
 
-        In a `list[Row]` an odd row is left out, unless all are odd. An optional text or number
-        of the wrong type becomes None. With `camel_case`, `page_age` is read from `pageAge`.
+        Invalid rows of a list are dropped, unless all are invalid. An optional string or number of
+        the wrong type becomes None. With `camel_case`, `page_age` is read from `pageAge`.
         """
         if not response.is_success:
             raise self.error(response)
@@ -190,19 +189,22 @@ class Context(Generic[S_co]):
         raise WebError(ErrorCode.PROVIDER_ERROR, message, provider=self.id)
 
     async def convert(self, response: httpx.Response, request: FetchRequest) -> FetchResult:
-        """The text of a page or a document that this provider got, by the plugin for its format."""
+        """Convert a downloaded page or document, as the local reader would.
+
+        With the response's extension `all_content`, all of the HTML is kept.
+        """
         return await self._converters.convert(response, request, self._deadline)
 
     def store_warnings(self, request: FetchRequest) -> list[str]:
-        """For a vendor that keeps copies of pages, even if the caller wants none kept."""
+        """The warning for a vendor that keeps copies although `request.store` is false."""
         return [] if request.store else [f"{self.id} cannot be told to keep no copy of the page."]
 
     def has_converter(self, response: httpx.Response, request: FetchRequest) -> bool:
-        """Whether a plugin names this reply's format, for a provider that reads most by itself."""
+        """Whether a converter names this reply's format."""
         return self._converters.for_format(response, request) is not None
 
     def error_field(self, response: httpx.Response, *path: str | int) -> str | None:
-        """The text or number at `path` in a JSON error body, as text. None if it is not there."""
+        """The string or number at `path` in a JSON error body, or None."""
         return replies.field_at(response, path)
 
     def error(
@@ -214,7 +216,7 @@ class Context(Generic[S_co]):
         remedy: str | None = None,
         retry_after: float | str | None = None,
     ) -> WebError:
-        """The error for a refusal. Whatever is not given is told from status, body and headers."""
+        """The error for a refusal: 401 or 403 is a bad key, 402 a spent quota, 429 a rate limit."""
         status = response.status_code
         code = code or refusals.code_of(status)
         detail = replies.error_text(response) if detail is None else detail
@@ -228,7 +230,7 @@ class Context(Generic[S_co]):
         )
 
     def page_error(self, reason: str | None, *, code: str = ErrorCode.PROVIDER_ERROR) -> WebError:
-        """The error for a page that a working service could not read, and that has no status."""
+        """The error for a page that a working service could not read."""
         cause = Message("page.unread", "{id} could not read the page.", id=self.id)
         message = self._with_words(cause, reason or "")
         return WebError(code, message, remedy=refusals.TRY_ANOTHER_READER, provider=self.id)

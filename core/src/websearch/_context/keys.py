@@ -17,9 +17,9 @@ KeySource = Literal["config", "credentials", "environment"]
 
 @frozen(kw_only=True)
 class KeyStatus:
-    """Whether a provider has a key, and from where. `source` is None when it has none.
+    """Where a provider's key comes from. `source` is None if it has no key.
 
-    `fallback` and `fallback_variable` are those of the key that takes over if this one is removed.
+    `fallback` and `fallback_variable` describe the key that takes over if this one is removed.
     """
 
     provider: str

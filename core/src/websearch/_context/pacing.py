@@ -26,7 +26,7 @@ _LIMITS = (ErrorCode.PROVIDER_RATE_LIMITED, ErrorCode.PROVIDER_QUOTA)
 
 @frozen(kw_only=True)
 class Cooldown:
-    """A provider's refusal of one account, with that error `code`, in force `until` a Unix time."""
+    """A pause in requests to one account, after the error `code`, `until` a Unix time."""
 
     provider: str
     account: str
@@ -34,7 +34,7 @@ class Cooldown:
     code: str
 
     def describe(self, *, is_shared: bool = True) -> Message:
-        """Only a shared one can be ended from the command line."""
+        """The message for the user. Only a shared cooldown can be ended by a command."""
         cause = Message("pace.rate-limit", "a rate limit")
         return Message(
             "pace.cooldown" if is_shared else "pace.own-cooldown",
@@ -72,9 +72,9 @@ def turns_of(name: str, process: int) -> Turns:
 
 @frozen(eq=False, repr=False)
 class Pace:
-    """Spaces requests to `name`, and holds them all back during a cooldown.
+    """Spaces the requests to `name`, and holds them back during a cooldown.
 
-    One that the core makes ends with the call's deadline, and is shared through the state plugin.
+    The core's pace is shared through the state plugin, and refuses to wait past the deadline.
     """
 
     name: str
@@ -85,15 +85,12 @@ class Pace:
     _deadline: float = math.inf
 
     async def wait(self, seconds: float = 0) -> None:
-        """Until any cooldown is over, and `seconds` have passed since the last turn began."""
+        """Wait for any cooldown to end, and until `seconds` after the last turn began."""
         await (self._take_turn(seconds, alone=False) if seconds else self._cool_down())
 
     @contextlib.asynccontextmanager
     async def turn(self, seconds: float = 0, *, alone: bool = False) -> AsyncIterator[None]:
-        """`wait`, and begin a cooldown if the block raises a refusal with a `retry_after`.
-
-        With `alone`, the next turn counts from the end of the block.
-        """
+        """As `Context.turn`."""
         await (self._take_turn(seconds, alone=True) if alone else self.wait(seconds))
         try:
             yield
@@ -108,7 +105,7 @@ class Pace:
             await self._share()
 
     def back_off(self, seconds: float) -> None:
-        """Begin a cooldown of that long, or of an hour if that is less."""
+        """As `Context.back_off`."""
         self._begin(min(seconds, _LONGEST_BACK_OFF), ErrorCode.PROVIDER_RATE_LIMITED)
 
     def _note(self, error: WebError) -> None:

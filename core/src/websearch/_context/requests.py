@@ -16,7 +16,10 @@ def given(fields: Fields) -> dict[str, Any]:
 
 
 def period(request: SearchRequest, ranges: Mapping[str, str], between: str) -> str | None:
-    """The vendor's name for `time_range`, or else the dates put into `between`, as in `{}..{}`."""
+    """The entry of `ranges` for `time_range`, or the two dates in a format such as `{}..{}`.
+
+    An open end is 1900-01-01 or 2099-12-31.
+    """
     first, last = request.published_after, request.published_before
     if request.time_range or not (first or last):
         return ranges.get(request.time_range or "")

@@ -19,9 +19,9 @@ _unflushed: "weakref.WeakSet[Tally]" = weakref.WeakSet()
 
 
 class Tally:
-    """Named numbers that belong to one provider and key. A new key starts from nothing.
+    """`context.tally`: named numbers that last until the provider's key changes.
 
-    They are for display: writes are gathered for a second, and one that fails is only logged.
+    They are for display: writes are batched for a second, and a failed write is only logged.
     """
 
     def __init__(self, state_dir: Path | None, provider: str, key: str | None) -> None:

@@ -21,9 +21,9 @@ _ENTRY_CHARS = 100
 
 @frozen(kw_only=True)
 class Section:
-    """What stands under one heading or term, or a part of it. `kind` is what most of it is.
+    """The text under one heading or term, or a part of it, without Markdown syntax.
 
-    `headings` are those above it, and then the terms. They and `text` are without Markdown's marks.
+    `headings` are those above it, and `kind` says what most of it is.
     """
 
     url: str
@@ -41,7 +41,7 @@ class _Piece(NamedTuple):
 
 
 def sections(page: FetchResult, max_chars: int) -> Iterator[Section]:
-    """All of the page, in order. A section is cut into parts of about `max_chars` at most."""
+    """Split a page into sections, and long sections into parts of about `max_chars`."""
     layout = Layout(page)
     for owners, blocks in groupby(layout.blocks, _owners):
         headings = tuple(visible(layout.title(each)) for each in owners)

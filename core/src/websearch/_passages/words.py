@@ -69,7 +69,7 @@ def normal(text: str) -> str:
 
 
 def words(text: str) -> str:
-    """Lower-case words without accents. In a script without spaces, each character is one."""
+    """The text as lower-case words without accents. Without spaces, each character is a word."""
     text = normal(text)
     return (
         text.strip() if text.isascii() else " ".join(_WITHOUT_SPACES.sub(r" \g<0> ", text).split())
@@ -98,7 +98,7 @@ def content_words(question: str) -> set[str]:
 
 
 def distinctive_words(text: str) -> list[str]:
-    """Those that say what it is about. A script without spaces gives pieces."""
+    """The words that say what a text is about. A script without spaces gives short pieces."""
     words = (
         word
         for word, spaced in question_words(_ASKING_PHRASES.sub(" ", text))

@@ -23,22 +23,18 @@ from websearch._values import Kind, Request, Rule, Strategy
 
 @frozen(kw_only=True)
 class Selection:
-    """The providers that a call goes to, in order, and the rule that chose them.
-
-    `collections` is what a search would cover, if that is not the web. A search that is
-    restricted to one of `claimed_sites` goes first to the provider that claims it.
-    """
+    """The providers that a call goes to, in order, and the rule that chose them."""
 
     providers: tuple[str, ...]
     rule: Rule
     strategy: Strategy = "first"
     warnings: tuple[str, ...] = ()
-    collections: tuple[str, ...] = ()
-    claimed_sites: tuple[str, ...] = ()
+    collections: tuple[str, ...] = ()  # what a search would cover, if not the web
+    claimed_sites: tuple[str, ...] = ()  # searches within these go first to their claimant
 
     @property
     def is_named(self) -> bool:
-        """Whether the program chose the provider, and not the user's settings."""
+        """Whether the program chose the provider, rather than the settings."""
         return self.rule in ("call", "temporary", "loaded")
 
 

@@ -29,30 +29,22 @@ from websearch._values import KINDS, Filter, Kind, Rule
 
 @frozen(kw_only=True)
 class ProviderStatus:
-    """One provider of one kind, a saved id that is not loaded, or a broken plugin (`kind` None).
-
-    A ranker's row has no `kind` either.
-    `in_use` is true only if the next call would go to it, and `selected_by` names the rule.
-    An available provider has a `reason` only while a cooldown or a middleware holds it back.
-    `missing` names the settings that it lacks, of which `api_key` is its key.
-    `claims` are the sites about which it is asked first. `renders` says that it may be
-    `fetch.renderer`, and `free_without_key` that it bills only with a key, and now uses none.
-    """
+    """A row of `client.providers()`. `kind` is None for a ranker or a broken plugin."""
 
     id: str
     kind: Kind | None
     plugin: str | None
     metadata: Metadata
     status: Status
-    reason: str | None = None
-    in_use: bool = False
+    reason: str | None = None  # why it is unavailable or held back
+    in_use: bool = False  # the next call would go to it
     selected_by: Rule | None = None
     filters: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
-    missing: tuple[str, ...] = ()
-    claims: tuple[str, ...] = ()
-    renders: bool = False
-    free_without_key: bool = False
+    missing: tuple[str, ...] = ()  # the settings that it lacks, such as `api_key`
+    claims: tuple[str, ...] = ()  # the sites for which it is asked first
+    renders: bool = False  # it can be `fetch.renderer`
+    free_without_key: bool = False  # it bills only with a key, and now uses none
 
 
 def statuses(snapshot: Snapshot, select: Callable[[Kind], Selection]) -> tuple[ProviderStatus, ...]:

@@ -27,10 +27,10 @@ def setting(
 ) -> Any:
     """Declare a field of a settings class.
 
-    Without a default, the provider is unavailable until the setting is given. A `secret` is
-    never shown. A `converter` replaces the conversion by type; it refuses a value by raising
-    `ValueError("must be ...")`, and must accept its own result. An empty text counts as not
-    given, unless `empty` is the value that it stands for.
+    Without a default, the provider is unavailable until the setting is given. A `secret` is never
+    shown. A `converter` replaces the conversion by type, raises `ValueError("must be ...")` for a
+    bad value, and must accept its own result. An empty string counts as unset, unless `empty` is
+    the value that it stands for.
     """
     if isinstance(default, dict | list):
         default = attrs.Factory(default.copy)
@@ -41,14 +41,11 @@ def setting(
 
 @frozen(kw_only=True)
 class Setting:
-    """A setting as a form or a reference table shows it. A secret's `value` is always None.
-
-    `value_type` is that of each value in a table of names and numbers, and otherwise None.
-    """
+    """A setting, described for a form or a table. A secret's `value` is always None."""
 
     name: str
     type: SettingType
-    value_type: SettingType | None = None
+    value_type: SettingType | None = None  # the type of a table's values
     description: str = ""
     default: Any = None
     required: bool = False

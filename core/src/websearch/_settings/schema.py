@@ -114,7 +114,7 @@ CORE_TABLES: dict[str, type] = {
 
 @frozen(kw_only=True)
 class Config:
-    """The core's settings at one moment. Give `revision` to `save` to detect a change since."""
+    """The core's settings at one moment. Pass `revision` to `save` to detect a later change."""
 
     search: Routing
     fetch: FetchRouting

@@ -27,7 +27,7 @@ class RefusalError(WebError):
 
 
 def identify(headers: Headers, tokens: Tokens, *, needs_token: bool = True) -> str | None:
-    """The name of the caller's token, if it has one. Raises if the caller is not let in."""
+    """Check a request, and return its token's name, if any. Header names must be lower case."""
     check_origin(headers)
     try:
         tokens.read()
@@ -53,14 +53,14 @@ def identify(headers: Headers, tokens: Tokens, *, needs_token: bool = True) -> s
 
 
 def check_host(headers: Headers, remedy: str = "") -> None:
-    """A web page can point its own name at this address, but then it sends that name."""
+    """Refuse a Host header that is not loopback, which stops DNS rebinding."""
     if not _names_this_machine(headers.get("host", "")):
         cause = "This server answers only to localhost and loopback addresses."
         raise RefusalError(421, ErrorCode.FORBIDDEN, cause, remedy)
 
 
 def check_origin(headers: Headers, *, has_pages: bool = False) -> None:
-    """Let in programs, and web pages on this machine. With `has_pages`, only the server's own."""
+    """Refuse web pages that are not on this machine, or with `has_pages` not on this server."""
     origin = headers.get("origin")
     if origin is None:
         # An image or a link on another site makes such a GET. A link may lead to a page.
@@ -75,7 +75,7 @@ def check_origin(headers: Headers, *, has_pages: bool = False) -> None:
 
 
 def has_token(headers: Headers, token: str) -> bool:
-    """Nobody has an empty one."""
+    """Whether the request carries this token. An empty token never matches."""
     wanted = os.fsencode(token)
     return bool(token) and any(secrets.compare_digest(each, wanted) for each in _offered(headers))
 

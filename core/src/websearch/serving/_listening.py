@@ -17,7 +17,7 @@ def is_loopback(host: str) -> bool:
 
 
 def listen(host: str, port: int, tokens: Tokens | None = None) -> socket.socket:
-    """For the options --host and --port. Any address but loopback needs a token."""
+    """Open a listening socket. Any address but loopback needs a token."""
     host = host.strip("[]")
     host = "127.0.0.1" if host.lower() == "localhost" else host
     if not (tokens and (tokens.read() or tokens.nameless)) and not is_loopback(host):

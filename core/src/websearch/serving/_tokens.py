@@ -25,9 +25,9 @@ def _digest(token: bytes) -> str:
 
 
 class Tokens:
-    """The named tokens of the user's file, and a `nameless` one if the `variable` is set.
+    """The named tokens in tokens.json, and a `nameless` one from the environment `variable`.
 
-    Once there has been a file, a token stays `required`, so that losing the file opens nothing.
+    Once the file has been seen, `required` stays true, so deleting it does not open the server.
     """
 
     def __init__(self, variable: str | None = None) -> None:
@@ -40,7 +40,7 @@ class Tokens:
         self._names: dict[str, str] = {}
 
     def read(self) -> Entries:
-        """The file as it is now."""
+        """Read the file again."""
         try:
             data = self.path.read_bytes()
         except FileNotFoundError:
@@ -56,14 +56,15 @@ class Tokens:
         return self._entries
 
     def name_of(self, token: bytes) -> str | None:
-        """By the latest `read`."""
+        """The token's name, as of the last `read`."""
         return self._names.get(_digest(token))
 
     def is_for_metrics(self, name: str) -> bool:
-        """Whether this token may see the others' names, by the latest `read`."""
+        """Whether this token may see the others' names, as of the last `read`."""
         return self._entries.get(name, {}).get("metrics") is True
 
     def add(self, name: str, *, metrics: bool = False) -> str:
+        """Create and return a token. Only its hash is stored."""
         if not _NAME.fullmatch(name):
             message = "A name has up to 64 letters (a to z), digits, - or _, such as open-webui."
             raise WebError(ErrorCode.INVALID_REQUEST, message)

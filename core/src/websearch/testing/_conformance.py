@@ -29,17 +29,17 @@ _JSON = {"Content-Type": "application/json"}
 
 
 class _Conformance:
+    # The module or object with the hooks.
     plugin: ClassVar[object]
-    """The module or object with the hooks."""
+    # The id under test.
     provider: ClassVar[str]
-    """The id under test."""
+    # Its table in config.toml. `base_url` and, if it takes one, `api_key` are added.
     settings: ClassVar[Mapping[str, Any]] = {}
-    """Its table in config.toml. `base_url` and, if it takes one, `api_key` are added."""
+    # The statuses that mean something unusual for this vendor.
     error_codes: ClassVar[Mapping[int, str]] = {}
-    """Where a bare status means something other than the usual for this vendor."""
 
+    # The page to fetch, for a provider that reads only its own site.
     url: ClassVar[str] = _URL
-    """The page to fetch, for a provider that reads only its own site."""
 
     _kind: ClassVar[Kind]
 
@@ -199,7 +199,7 @@ def _assert_foreseen(error: WebError) -> None:
 
 
 class SearchConformance(_Conformance):
-    """Subclass it as `TestSomething`, and give `plugin`, `provider`, `results` and `empty`."""
+    """The same suite and attributes as `FetchConformance`, for a search provider."""
 
     _kind = "search"
 
@@ -230,7 +230,7 @@ class SearchConformance(_Conformance):
 
 
 class FetchConformance(_Conformance):
-    """Subclass it as `TestSomething`, and give `plugin`, `provider` and `page`."""
+    """A pytest suite for a fetch provider. Subclass it as `TestSomething`."""
 
     _kind = "fetch"
 

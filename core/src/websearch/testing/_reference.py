@@ -8,7 +8,7 @@ from websearch._settings.fields import fields_of
 
 
 def settings_table(settings_class: type) -> str:
-    """A Markdown table of the settings. Assert that it is in your README to keep that true."""
+    """A Markdown table of the settings, for a README."""
     rows = [_row(field.setting) for field in fields_of(settings_class).values()]
     return "\n".join(["| Setting | Default | Meaning |", "| --- | --- | --- |", *rows])
 

@@ -44,10 +44,9 @@ class Request:
 
 @frozen(kw_only=True)
 class Reply:
-    """What to answer: `json`, or a `body`, which is sent in chunks if it is an iterable of bytes.
+    """What the server answers: `json`, or a `body`, which is chunked if it is an iterable.
 
-    `delay` is seconds before the answer. `raw` replaces the whole answer, status line included,
-    and the connection is closed after it.
+    `delay` is in seconds. `raw` replaces the whole answer, and then the connection closes.
     """
 
     json: Any = None
@@ -62,7 +61,7 @@ _Answer = Reply | Callable[[Request], Reply]
 
 
 class StubServer:
-    """Use as a context manager. `requests` holds what arrived, in order."""
+    """A loopback HTTP server at `url`, for a `with` block. `requests` lists what it received."""
 
     def __init__(self, *replies: _Answer, tls: ssl.SSLContext | None = None) -> None:
         self.requests: list[Request] = []

@@ -27,10 +27,7 @@ _ONLY_IF_SET: dict[str, object] = {
 
 @frozen(kw_only=True)
 class ToolReply:
-    """`text` is what the model reads, and `result` is cut to what that text shows.
-
-    `structured` says the same as JSON data, for programs.
-    """
+    """The model reads `text`. `result`, and `structured` as JSON data, hold the same content."""
 
     text: str
     structured: dict[str, Any] = field(factory=dict, repr=False, metadata=NOT_IN_JSON)

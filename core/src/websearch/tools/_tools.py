@@ -51,12 +51,12 @@ class _Offer:
     _cache: bool
 
     def schemas(self, api: Api, *, strict: bool = False) -> list[dict[str, Any]]:
-        """The tools that are on, as that API takes them. `strict` is OpenAI's strict mode."""
+        """The enabled tools in that API's format. `strict` is OpenAI's strict mode."""
         check_api(api, strict=strict)
         return [tool_schema(definition, api, strict=strict) for definition in self._offered()]
 
     def functions(self) -> list[Callable[..., Any]]:
-        """Those of `web_search` and `web_fetch` that are on, for an agent framework."""
+        """The enabled tools as functions, for an agent framework."""
         return [each.described(getattr(self, each.name)) for each in self._offered()]
 
     def _offered(self) -> list[Definition]:
@@ -127,10 +127,10 @@ class _Offer:
 
 
 class Tools(_Offer):
-    """`web_search` and `web_fetch` over a client; by default, one with the user's settings.
+    """The two tools over a client, by default one with the user's settings.
 
-    With `cache=False` every call goes past the cache, except one that continues at an `offset`.
-    `on_reply` is given each reply, with its sources or its error, where a framework has only text.
+    `cache=False` bypasses the cache, except when a call continues at an `offset`. `on_reply` is
+    called with each `ToolReply`, which is useful when a framework keeps only the text.
     """
 
     def __init__(
@@ -146,7 +146,7 @@ class Tools(_Offer):
         self._cache, self._on_reply = cache, on_reply
 
     async def call(self, name: str, arguments: Arguments = None) -> ToolReply:
-        """Run a tool with a model's arguments, a mapping or JSON text. A failure is a reply too."""
+        """Run a tool with a model's arguments, a mapping or JSON. A failure is a reply too."""
         try:
             call = self._prepare(name, arguments)
             reply = self._reply(call, await getattr(self._client, call.kind)(**call.options))
@@ -155,7 +155,7 @@ class Tools(_Offer):
         return self._announced(reply)
 
     async def respond(self, tool_call: object) -> dict[str, Any]:
-        """Run a tool call from OpenAI, Anthropic or Gemini, and give what that API wants back."""
+        """Run a tool call from OpenAI, Anthropic or Gemini, and return that API's tool result."""
         call = read_tool_call(tool_call)
         return call.answer(await self.call(call.name, call.arguments))
 
@@ -191,7 +191,7 @@ class Tools(_Offer):
 
 
 class BlockingTools(_Offer):
-    """`Tools`, blocking, over a `Client`."""
+    """A blocking `Tools` over a `Client`, with the same arguments and methods."""
 
     def __init__(
         self, client: Client | None = None, *, cache: bool = True, on_reply: OnReply | None = None

@@ -44,13 +44,12 @@ def crawl(
     cache: bool = True,
     client: AsyncClient | Client | None = None,
 ) -> Run[Page]:
-    """Each page under `url` as it arrives, with its whole text or its error.
-
-    With a `focus`, errors still come as they happen. Then come the pages that hold the best
-    passages, best first, cut to those passages and to `max_chars` for all of them.
+    """Read each page under `url`. With a `focus`, keep the best passages, within `max_chars`.
 
     Pages are saved in the folder `out` or in a `store`, from which a later run resumes. With
-    `refresh` that run asks the site what has changed, and pages that are gone come last.
+    `refresh`, that run asks the site what has changed.
+
+    Pages come as they arrive, or with a `focus` best first. Pages that are gone come last.
     """
     options = Options(
         url=url,

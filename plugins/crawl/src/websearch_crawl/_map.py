@@ -34,7 +34,7 @@ def map_site(
     cache: bool = True,
     client: AsyncClient | Client | None = None,
 ) -> Run[MapEntry]:
-    """The pages under `url`: those in llms.txt and sitemaps at once, then those behind links."""
+    """List the pages under `url`, from llms.txt and sitemaps first, and then from links."""
     options = Options(
         url=url,
         max_pages=max_pages,

@@ -16,7 +16,7 @@ Steps = Callable[[AsyncClient | Client, Progress], AsyncGenerator[T, None]]
 
 
 class Run(Generic[T]):
-    """Go through it once, with `async for` or with `for`. Nothing is fetched until then."""
+    """A crawl or a map. Iterate it once, with `async for` or `for`. Nothing is fetched before."""
 
     def __init__(self, steps: Steps[T], client: AsyncClient | Client | None) -> None:
         self._progress = Progress()
@@ -24,7 +24,7 @@ class Run(Generic[T]):
 
     @property
     def summary(self) -> Summary:
-        """So far, and complete once the run has ended."""
+        """The counts so far."""
         return self._progress.summary()
 
     def __aiter__(self) -> Self:
@@ -34,7 +34,7 @@ class Run(Generic[T]):
         return await anext(self._items)
 
     async def aclose(self) -> None:
-        """End it early, with the requests that are under way."""
+        """End the run and cancel its requests."""
         await self._items.aclose()
 
     def __iter__(self) -> Generator[T, None, None]:

@@ -19,22 +19,20 @@ class SavedPage:
 
 
 class Store(Protocol):
-    """The methods are called one at a time, in the thread of the run's event loop.
+    """A protocol for saving a crawl. Pages are keyed by `Page.url`, as it was first saved.
 
-    A page's address is its `Page.url`, which keeps the spelling under which it was first saved.
-    An exception ends the run.
+    Methods are called one at a time, in the run's event loop. An exception ends the run.
     """
 
     def urls(self) -> Iterable[str]:
-        """Of all saved pages."""
+        """The URLs of all saved pages."""
 
     def load(self, url: str, /) -> SavedPage | None: ...
 
     def save(self, page: Page, record: str, /) -> Path | None:
-        """Keep `page.result.content` and `record`, both or neither. Returns its file, if any.
+        """Save `page.result.content` and `record`, both or neither. Returns the file, if any.
 
-        `record` holds the links, the validators and all else that a later run needs. It is the only
-        thing to write when `page.change` is `unchanged`.
+        `record` holds what a later run needs. For an `unchanged` page, write only `record`.
         """
 
     def remove(self, url: str, /) -> None:

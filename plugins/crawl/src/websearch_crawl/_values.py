@@ -30,8 +30,8 @@ Reason = Literal[
 class Chunk:
     """A section of a page, or a part of a long one, that can be understood alone.
 
-    `id` outlasts changes to other sections, and `digest` changes with `text`. `start` and `end`
-    are offsets in the page's text. `text` also repeats what they cut off, such as a table's header.
+    `id` survives changes to other sections, and `digest` changes with `text`. `text` repeats
+    context that the offsets `start` and `end` cut off, such as a table's header.
     """
 
     id: str
@@ -47,9 +47,8 @@ class Chunk:
 class Page:
     """The outcome for one `url`: a `result` with the whole text, or an `error`.
 
-    `depth` counts the links from the start page, and `path` is the page's file under `out`.
-    `digest` is the SHA-256 of the text. `change` compares the site with the saved copy: it is None
-    for a page that failed or was not requested. The `error` of a page that is gone says why it is.
+    `depth` counts links from the start page, `path` is its file under `out`, and `digest` is the
+    text's SHA-256. `change` compares it with the saved copy, unless it failed or was not requested.
     """
 
     url: str
@@ -64,6 +63,8 @@ class Page:
 
 @frozen(kw_only=True)
 class MapEntry:
+    """A page of a site, and where it was found."""
+
     url: str
     title: str | None = None
     source: Source
@@ -80,10 +81,9 @@ class LeftOut:
 
 @frozen(kw_only=True)
 class Summary:
-    """`pages` were read, or for a map listed. `stopped` is the error that ended a run early.
+    """The counts of a run. `stopped` is the error that ended it early.
 
-    `reused` of the pages were saved by an earlier run and not requested. `oldest` and `newest` say
-    when those were downloaded. The other counts are of each `Page.change`.
+    `reused` pages came from an earlier run, and were downloaded between `oldest` and `newest`.
     """
 
     pages: int
