@@ -8,6 +8,7 @@ import pytest
 
 from websearch import Client, WebError
 from websearch.testing import Reply, StubServer
+from websearch_crawl import crawl
 
 URL = "http://example.org/tides"
 THROUGH_JINA = "High water, as Jina read it."
@@ -107,3 +108,19 @@ def test_when_both_fail_the_error_gives_both_causes(client, jina, site):
     attempts = caught.value.attempts
     assert [attempt.provider for attempt in attempts] == ["jina", "http"]
     assert attempts[1].message in caught.value.message
+
+
+def test_a_crawl_uses_the_reader_unnamed_only_while_it_has_no_key(server):
+    server.reply(Reply(json={"data": {"url": "https://noaa.gov/", "content": "Tides."}}))
+    config = {"fetch": {"order": ["jina"]}, "providers": {"jina": {"base_url": server.url}}}
+
+    def crawled(env):
+        with Client(config=config, plugins=["jina"], env=env) as client:
+            return list(
+                crawl("https://noaa.gov/", client=client, max_pages=1, respect_robots=False)
+            )
+
+    with pytest.raises(WebError, match="--provider jina"):
+        crawled({"WEBSEARCH_JINA_API_KEY": "a-billed-key"})
+    assert server.requests == []
+    assert crawled({})[0].result.content == "Tides."

@@ -15,7 +15,7 @@ class Spending:
     def __init__(self, client: AsyncClient | Client, named: str | None) -> None:
         selected = client.selection("fetch", provider=named).providers
         rows = [row for row in client.providers() if row.kind == "fetch"]
-        free = {row.id for row in rows if row.metadata.billing in _FREE}
+        free = {row.id for row in rows if row.metadata.billing in _FREE or row.free_without_key}
         self.allowed = free if named is None else free | set(selected)
         self.readers = [each for each in selected if each in self.allowed]
         if not self.readers:

@@ -23,6 +23,7 @@ from websearch_index._sites import ENDING, Holdings, Site, holdings
 
 # What `add` was given: the crawl's options, with `url` and perhaps `folder`.
 Origin = dict[str, Any]
+_FREE = ("free", "self-hosted")
 _UNFINISHED = "the run that read it ended early"
 _LIMITED = "the run that read it reached --max-pages"
 
@@ -145,8 +146,12 @@ def _with_provider(site: Site, named: str | None) -> Origin:
     if "folder" in site.origin:
         return site.origin
     if (saved := site.origin["provider"]) and not named:
-        rows = (row for row in AsyncClient().providers() if row.id == saved.strip().lower())
-        if not any(row.metadata.billing in ("free", "self-hosted") for row in rows):
+        rows = (
+            row
+            for row in AsyncClient().providers()
+            if (row.id, row.kind) == (saved.strip().lower(), "fetch")
+        )
+        if not any(row.metadata.billing in _FREE or row.free_without_key for row in rows):
             cause = f"It was read with {saved}, which may bill for each page."
             raise invalid(cause, f"Add --provider {saved}, or name a free one.")
     return site.origin | {"provider": named or saved}

@@ -44,7 +44,7 @@ class Reply:
 class JinaFetch(Jina):
     label = "Jina Reader"
     description = "Renders pages on Jina's servers, so each URL goes to a third party."
-    billing = "free"
+    billing = "tokens"
     pricing = "Free without a key, at 20 requests a minute; with a key, billed by output tokens"
     api_key_optional = True
     fetch_options = ("raw", "links")
