@@ -116,6 +116,7 @@ def test_commands_and_flags(client):
 
     benchmarks = "".join(file.read_text(encoding="utf-8") for file in ROOT.glob("benchmarks/*.py"))
     of_other_programs = {
+        "--bearer-token-env-var",
         "--header",
         "--maxmemory",
         "--soft",
