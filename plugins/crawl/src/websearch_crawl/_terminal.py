@@ -92,7 +92,7 @@ class Terminal:
             ages = " to ".join(dict.fromkeys(map(_age, (summary.newest, summary.oldest))))
             said.append(f"{summary.reused:,} came from {self._store}, downloaded {ages} ago.")
             said.append(f"To update those, {self._to_update}.")
-        if self._refreshes or summary.changed or summary.unchanged:
+        if self._refreshes or summary.changed or summary.unchanged or summary.gone:
             counts = (f"{getattr(summary, change):,} {change}" for change in get_args(Change))
             said.append(f"{', '.join(counts)}.")
         self.note(" ".join([*said, "Left out:"] if summary.left_out else said))
