@@ -130,6 +130,15 @@ def test_focus_on_a_later_part_gives_offsets_in_the_whole_text():
     assert (text[passage.start : passage.end], passage.url) == (ANSWER, f"{page.url}#s")
 
 
+def test_focus_says_when_it_was_given_only_a_part_of_a_page():
+    page = FetchResult(url="https://example.org/", content=filler("a") + ANSWER)
+    client = client_with(fetcher("reader", page))
+    pages = [client.fetch(page.url, max_chars=900), client.fetch(page.url, whole=True)]
+    part, whole = client.focus(pages, "spring tides")
+    assert ["whole=True" in warning for warning in part.warnings] == [True]
+    assert not whole.warnings
+
+
 @pytest.mark.parametrize(
     ("pages", "question", "said"),
     [([], " ", "question is empty"), (["text"], "tides", "results of fetch")],

@@ -27,6 +27,7 @@ from websearch._context.context import Context
 from websearch._context.tally import flush_tallies
 from websearch._errors import ErrorCode, WebError
 from websearch._locales import country_code, language_tag
+from websearch._messages import Message
 from websearch._passages.paging import Wanted
 from websearch._plugins.registry import PluginSources, Registry
 from websearch._settings.schema import normal_id
@@ -47,6 +48,9 @@ from websearch._values import (
 _READ_CHARS = 12_000
 # A page that never answers must leave time to rank the others.
 _DOWNLOAD_SHARE = 0.85
+_ONLY_A_PART = Message(
+    "focus.part", "Only the given part of the page was searched.", "Fetch it with whole=True."
+)
 _TEST_QUERY = "python programming language"
 _TEST_URL = "https://example.com/"
 
@@ -259,7 +263,11 @@ class AsyncClient(Controls):
         focusing = _focusing(call, question, max_chars, timeout)
         cut = await focusing.best(pages)
         said = [*call.warnings, *focusing.warnings]
-        return tuple(evolve(p, warnings=dict.fromkeys([*said, *p.warnings])) for p in cut)
+        notes = [[_ONLY_A_PART] if p.total_chars > len(p.content) else [] for p in pages]
+        return tuple(
+            evolve(page, warnings=dict.fromkeys([*said, *note, *page.warnings]))
+            for page, note in zip(cut, notes, strict=True)
+        )
 
     async def rank(
         self, question: str, texts: Sequence[str], *, timeout: float | None = None
