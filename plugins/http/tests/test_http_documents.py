@@ -210,11 +210,20 @@ def test_a_books_passage_links_to_its_section(read):
         (rb"{\fonttbl{\f1\fcharset2 Symbol;}}5 {\f1 m}g", "Symbol font"),
         (rb"{\header Draft}Tides", "headers"),
         (rb"Tides{\*\annotation Check}", "comments"),
+        (rb"Tides {\v draft}", "Hidden text"),
     ],
 )
 def test_what_is_not_read_of_an_rtf_file_is_reported(fetch, text, words):
     (warning,) = fetch(served(rb"{\rtf1\ansi " + text + rb"\par}")).warnings
     assert words in warning
+
+
+def test_a_tracked_deletion_in_an_rtf_file_is_struck_out(fetch):
+    text = (
+        rb"Pay {\deleted\revauthdel1 100} {\revised 200}, not \deleted 5\deleted0 , see \\deleted"
+    )
+    page = fetch(served(rb"{\rtf1\ansi " + text + rb"\par}"))
+    assert page.content == r"Pay ~~100~~ 200, not ~~5~~, see \deleted"
 
 
 def test_running_out_of_time_is_not_called_damage(refusal, in_child):

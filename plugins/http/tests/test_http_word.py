@@ -218,5 +218,6 @@ def test_a_doc_file_keeps_raised_text_comments_and_headers(read):
         "Silt: 10^-3 **metres**",
         "(Comment by Pilot: Measure again)",
     ]
-    (warning,) = page.warnings
+    unmarked, warning = page.warnings
+    assert "tracked change" in unmarked
     assert "Symbol font" in warning

@@ -68,6 +68,10 @@ def warnings_for(notes: dict[str, str]) -> list[str]:
             "office.changes",
             "The document has tracked changes, which are shown as accepted.",
         ),
+        "unmarked": (
+            "office.unmarked",
+            "Hidden text, or text that a tracked change deletes, may be included without a mark.",
+        ),
         "symbols": (
             "office.symbols",
             "Some symbols are in a font that is not known. Each is written as \ufffd.",

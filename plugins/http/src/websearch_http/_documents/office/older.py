@@ -28,7 +28,10 @@ _RTF_LOSSES = {
     "symbol font": rb"\\fcharset2(?!\d)",
     "comments": rb"\\annotation(?![a-z])",
     "margins": rb"\{\\(?:header|footer)[lrf]?(?![a-z])",
+    "unmarked": rb"\\v(?![a-z0])",
 }
+# An escaped backslash is matched first, so that the path C:\deleted is not taken for the keyword.
+_RTF_DELETED = re.compile(rb"(\\\\)|\\deleted(?![a-z])")
 
 
 def read_rtf(data: bytes) -> Iterator[str]:
@@ -39,12 +42,15 @@ def read_rtf(data: bytes) -> Iterator[str]:
     for loss, pattern in _RTF_LOSSES.items():
         if re.search(pattern, body):
             send(note=loss)
+    # anydoc takes a tracked deletion for ordinary text. Both keywords have the same scope.
+    data = _RTF_DELETED.sub(lambda found: found[1] or rb"\strike", data)
     yield from Writer(read_tree(data, "rtf")).write()
 
 
 def read_doc(data: bytes) -> Iterator[str]:
     document = read_tree(data, "doc")
     send(note="symbol font")  # neither library tells the font of a DOC's text
+    send(note="unmarked")
     try:
         sections = _sections(data, "doc")
     except RefusalError:
