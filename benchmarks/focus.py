@@ -1,6 +1,6 @@
 """How often a focused fetch holds the answer or admits a miss, and what it costs.
 
-See docs/passages.md. Every third page is held out: tune on the others.
+See docs/benchmarks.md. Every third page is held out: tune on the others.
 """
 
 import argparse
