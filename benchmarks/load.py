@@ -18,8 +18,10 @@ import time
 from pathlib import Path
 
 import psutil
-from server import new_token, server, session_with
+from server import server, session_with
 from upstream import http_reply, upstream
+
+from websearch.serving import Tokens
 
 sys.path.append(str(Path(__file__).parents[1] / "tests" / "support"))
 from pdf_files import PROSE, pdf, text
@@ -191,7 +193,7 @@ def main():
                         'providers.http.allow_networks = ["127.0.0.0/8", "::1/128"]\n'
                     )
                     asyncio.run(
-                        measure(name, *load, root, [new_token("heavy"), new_token("light")])
+                        measure(name, *load, root, [*map(Tokens().add, ("heavy", "light"))])
                     )
 
 
