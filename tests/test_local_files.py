@@ -80,6 +80,11 @@ def test_a_page_that_only_forwards_is_not_followed(client, server):
     assert f"only leads to {server.url}/new" in page.warnings[0]
 
 
+def test_a_local_page_loses_its_permalink_signs_as_a_served_one_does(client):
+    page = '<meta charset=utf-8><h2 id="a">Neaps<a href="#a">¶</a></h2><p>Twice a month.'.encode()
+    assert client.convert(page, url="file:///docs/a.html").content == "## Neaps\n\nTwice a month."
+
+
 def test_mistakes_are_named(client):
     with raises("WEB_INVALID_REQUEST", "data must be bytes, not str"):
         client.convert("Tides", url=BASE)

@@ -126,8 +126,9 @@ def _source_of(image: Element, base: str) -> str | None:
 
 
 def _tidy_link(link: Element, base: str, here: str) -> int:
-    address = _absolute(link.attr("href"), base)
-    is_local = address is not None and (address.startswith(here) or address == here[:-1])
+    address = _absolute(href := link.attr("href") or "", base)
+    # In a local file no link has an address that can be followed.
+    is_local = (address.startswith(here) or address == here[:-1]) if address else href[:1] == "#"
     texts = link.stripped_strings
     first = next(texts, "")
     has_parts = link.find() is not None
