@@ -318,7 +318,8 @@ def scale(sites, _):
             row(f"{count:,}", *(f"{each:.1f}" for each in (seconds, peak, size, *times)))
 
 
-PARTS = {"answers": answers, "misses": misses, "speed": speed, "adding": adding, "scale": scale}
+# A child process starts with this one's peak memory, so the parts that weigh one come first.
+PARTS = {"adding": adding, "scale": scale, "answers": answers, "misses": misses, "speed": speed}
 METHODS = ("index", "semantic", "pagefind", "crawl")
 
 
@@ -340,7 +341,7 @@ def main():
         root.mkdir(parents=True)
         write_sites(root)
         sites = Sites(work, stack.enter_context(served(root)))
-        for part in args.only:
+        for part in filter(args.only.__contains__, PARTS):
             PARTS[part](sites, args)
 
 
