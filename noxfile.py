@@ -16,6 +16,7 @@ PLUGINS = sorted(file.parent for file in ROOT.glob("plugins/*/pyproject.toml"))
 PACKAGES = [ROOT / "core", *PLUGINS]
 EXAMPLE = ROOT / "examples" / "websearch-installed"
 OPTIONAL_PLUGINS = ("browser", "otel", "semantic")
+NEEDED_PLUGINS = {"github": ["http"], "index": ["crawl", "http"], "stackexchange": ["http"]}
 BENCHMARKS = (
     "extraction",
     "documents",
@@ -113,7 +114,7 @@ def lowest(session):
 @nox.parametrize("plugin", [nox.param(folder, id=folder.name) for folder in PLUGINS])
 def alone(session, plugin):
     """One plugin's tests, with only the core and the plugins that it needs installed beside it."""
-    needed = [plugin.with_name(each) for each in ("crawl", "http") if plugin.name == "index"]
+    needed = [plugin.with_name(each) for each in NEEDED_PLUGINS.get(plugin.name, ())]
     session.install(*map(str, [ROOT / "core", plugin, *needed]), *group("test", ROOT, plugin))
     if plugin.name == "semantic":
         download_models(session)
