@@ -16,7 +16,11 @@ PLUGINS = sorted(file.parent for file in ROOT.glob("plugins/*/pyproject.toml"))
 PACKAGES = [ROOT / "core", *PLUGINS]
 EXAMPLE = ROOT / "examples" / "websearch-installed"
 OPTIONAL_PLUGINS = ("browser", "otel", "semantic")
-NEEDED_PLUGINS = {"github": ["http"], "index": ["crawl", "http"], "stackexchange": ["http"]}
+NEEDED_PLUGINS = {
+    "github": ["http", "state"],
+    "index": ["crawl", "http"],
+    "stackexchange": ["http"],
+}
 BENCHMARKS = (
     "extraction",
     "documents",
