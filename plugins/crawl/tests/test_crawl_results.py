@@ -53,6 +53,21 @@ async def test_pages_come_as_they_arrive_and_closing_ends_the_rest(site):
     assert (left_out.reason, left_out.example) == ("unfinished", f"{HOST}/slow")
 
 
+async def test_pages_that_arrive_while_the_caller_is_busy_are_given_though_the_run_stops(site):
+    site.link("/", "/quick", "/read", "/spent")
+    site.pages["/spent"] = websearch.WebError("WEB_BUDGET_EXCEEDED", "Spent.")
+    site.seconds |= {"/read": 0.1, "/spent": 0.2}
+    given = set()
+    async with websearch.AsyncClient(config={}, plugins=[site], env={}) as client:
+        going = crawl(f"{HOST}/", client=client, delay=0)
+        async for page in going:
+            given.add(page.url.removeprefix(HOST))
+            if page.url.endswith("/quick"):
+                await asyncio.sleep(0.3)
+    assert given == {"/", "/quick", "/read", "/spent"}
+    assert going.summary.stopped.code == "WEB_BUDGET_EXCEEDED"
+
+
 async def test_the_blocking_form_works_inside_a_running_loop(site, run):
     site.link("/", "/a")
     assert len(list(run())) == 2

@@ -138,7 +138,8 @@ class Walk:
     async def _queued(self, limit: int) -> AsyncGenerator[Page]:
         running: dict[asyncio.Task[Visit], Candidate] = {}
         try:
-            while not self._progress.stopped:
+            # A visit can end while an outcome is awaited. It counts, even if it stopped the run.
+            while not self._progress.stopped or any(task.done() for task in running):
                 while len(running) < self._options.concurrency and self._room(running, limit) > 0:
                     if not running and self._frontier.has_nothing_new():
                         await self.queue_listed()
