@@ -77,6 +77,22 @@ def test_after_a_failure_or_nothing_the_usual_choice_serves_with_a_warning(answe
     assert f"{said} So free was asked." in result.warnings[0]
 
 
+@pytest.mark.parametrize(
+    "site", ["wiki.internal", "notes.corp/team/", "localhost", "10.0.0.7", "127.0.0.1/docs/"]
+)
+def test_a_search_about_a_private_site_goes_no_further_than_its_claimant(site):
+    def search(answer):
+        client = client_with(shelf(answer, claims=lambda *_: True), usual)
+        return client.search("project zebra", include_domains=["shelf.example", site])
+
+    usual = free_default()
+    result = search(SearchResult(warnings=["No page has zebra."]))
+    assert (result.sources, result.warnings) == ((), ("No page has zebra.",))
+    with raises("WEB_PROVIDER_ERROR", "It went wrong."):
+        search(failure())
+    assert usual.requests == []
+
+
 def test_when_both_fail_the_error_has_both_causes():
     client = client_with(tickets(failure("WEB_PROVIDER_QUOTA")), reader(failure()))
     with raises("WEB_PROVIDER_ERROR", "tickets failed (WEB_PROVIDER_QUOTA)") as caught:

@@ -12,6 +12,7 @@ from websearch._hookspecs import hookimpl
 from websearch._json import to_json
 from websearch._locales import country_code, language_tag
 from websearch._messages import Message
+from websearch._network.guard import is_private_host
 from websearch._protocols import (
     Command,
     Converter,
@@ -86,6 +87,7 @@ __all__ = [
     "country_code",
     "fetch",
     "hookimpl",
+    "is_private_host",
     "is_within",
     "language_tag",
     "page_identity",

@@ -16,7 +16,7 @@ from websearch._call.supervision import timed_out
 from websearch._context.failures import reworded
 from websearch._errors import ErrorCode, WebError
 from websearch._messages import Message, joined
-from websearch._selection.claims import claimants
+from websearch._selection.claims import claimants, is_private
 from websearch._selection.rules import Selection
 from websearch._values import FetchResult, Request, Result, SearchRequest, SearchResult
 
@@ -35,6 +35,8 @@ async def serve(job: Job, request: Request) -> Result:
     if (claim := _claim(job, request)) is None:
         return await _along_order(job, request)
     (claimant,) = claim.selection.providers
+    if is_private(request):
+        return await attempt(claim, claimant, request, job.deadline)
     outcome = await _outcome(attempt(claim, claimant, request, _turn_deadline(job.deadline)))
     if isinstance(outcome, WebError):
         if outcome.code in _FINAL:

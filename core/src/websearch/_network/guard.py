@@ -17,6 +17,9 @@ _NAT64 = ip_network("64:ff9b::/96")
 _GLOBAL_UNICAST = ip_network("2000::/3")
 # `is_global` is wrong about these on some supported Python versions.
 _SPECIAL = tuple(map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "3fff::/20")))
+_PRIVATE_ENDINGS = (
+    "arpa corp home internal intranet lan local localdomain localhost onion private svc test"
+).split()
 
 
 def literal_address(host: str) -> Address | None:
@@ -31,6 +34,14 @@ def literal_address(host: str) -> Address | None:
 def is_loopback(host: str) -> bool:
     address = literal_address(host)
     return host.rstrip(".") == "localhost" if address is None else _unwrapped(address).is_loopback
+
+
+def is_private_host(host: str) -> bool:
+    """Whether its spelling shows that a host is not on the public web, as `wiki.internal` does."""
+    if address := literal_address(host):
+        return not _is_public(_unwrapped(address))
+    domain, _, ending = host.lower().rstrip(".").rpartition(".")
+    return not domain or ending in _PRIVATE_ENDINGS
 
 
 def _unwrapped(address: Address) -> Address:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from websearch._context.snapshot import Snapshot
+from websearch._network.guard import is_private_host
 from websearch._plugins.declarations import Component
 from websearch._selection.availability import unavailable_error
 from websearch._values import FetchRequest, Kind, Request
@@ -23,6 +24,12 @@ def claimants(snapshot: Snapshot, request: Request, usual: str | None) -> Iterat
                 is_claimed = each.claims(request, snapshot.context(each))
             if is_claimed:
                 yield each
+
+
+def is_private(request: Request) -> bool:
+    """A search about a private site stays with its claimant. A web search would only leak it."""
+    sites = () if isinstance(request, FetchRequest) else request.include_domains
+    return any(is_private_host(site.partition("/")[0]) for site in sites)
 
 
 def claimed_sites(snapshot: Snapshot, kind: Kind, usual: str | None) -> dict[str, tuple[str, ...]]:
