@@ -315,7 +315,8 @@ def test_an_item_that_lost_its_thumbnail_starts_on_its_markers_line():
 
 def test_a_readers_comment_is_dropped_though_it_quotes_code():
     comment = f"<div class=comment><time>May</time><p>{sentence('Ann')} <code>x</code></p></div>"
-    assert "Ann" not in to_markdown(f"<main>{STORY}{comment}</main>", URL)
+    html = f"{declares_type('BlogPosting')}<main>{STORY}{comment}</main>"
+    assert "Ann" not in to_markdown(html, URL)
 
 
 def test_an_index_of_links_outweighs_its_footer():

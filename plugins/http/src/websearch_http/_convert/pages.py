@@ -37,6 +37,9 @@ _PART_UNFILLED = Message(
 _WHOLE_PAGE = Message(
     "http.whole-page", "No main content was recognised, so this is the whole page."
 )
+_OMITS_COMMENTS = Message(
+    "http.omits-comments", "Readers' comments or reviews were left out. The raw page has them."
+)
 # A page with no more text than this is a notice: "Loading", "Redirecting", "Enable JavaScript".
 _NOTICE_CHARS = 200
 _MAX_REFRESH_CHARS = 1000
@@ -127,6 +130,7 @@ def _read_html(
     has_gap = page.has_gap and download.status < 300
     notes = {
         _WHOLE_PAGE: page.whole_page,
+        _OMITS_COMMENTS: page.omits_comments,
         _NEEDS_JAVASCRIPT: page.needs_javascript and not rendered,
         _PART_NEEDS_JAVASCRIPT: has_gap and not (page.needs_javascript or rendered),
         _PART_UNFILLED: has_gap and rendered,

@@ -14,6 +14,7 @@ from websearch_http._html.metadata import (
     declared_date,
     declared_product,
     declared_text,
+    is_story,
     page_type_of,
     title_of,
 )
@@ -40,6 +41,7 @@ class Extracted:
 
     `needs_javascript`: the page has next to no text until its scripts run.
     `has_gap`: among its text is a place that a script has yet to fill.
+    `omits_comments`: it has readers' comments or reviews that `markdown` lacks.
     """
 
     markdown: str
@@ -49,6 +51,7 @@ class Extracted:
     whole_page: bool = False
     needs_javascript: bool = False
     has_gap: bool = False
+    omits_comments: bool = False
     published_at: str | None = None
     robots: tuple[str, ...] = ()
     canonical_url: str | None = None
@@ -77,11 +80,12 @@ def extract(
     links = every_link(document, base) if with_links else ()
     declared = crawler_fields(document, base) if with_links else {}
     declared["published_at"] = declared_date(document)
+    may_be_thread = page_type in ("article", "other") and not is_story(document)
     struck = struck_selectors(document)
     body = assembled_body(document)
     is_app = is_unmounted_app(body, rendered=rendered)
     holders = holders_of_gaps(document, body, rendered=rendered)
-    content = main_content(body, page_type, url)
+    content, omits_comments = main_content(body, page_type, url, may_be_thread=may_be_thread)
     has_gap = any(is_in_content(holder, content.element) for holder in holders)
     if product and content.size:
         add_product_details(content.element, *product)
@@ -89,12 +93,13 @@ def extract(
         remove_foreign_frames(content.element, url)
     mark_struck(content.element, struck)
     kept, first = content.size, Extracted(*render(content.element, base), title, links)
-    first = attrs.evolve(first, has_gap=has_gap, **declared)
+    first = attrs.evolve(first, has_gap=has_gap, omits_comments=omits_comments, **declared)
     if kept >= _SHORT_PAGE:
         return attrs.evolve(first, needs_javascript=is_app and kept < _APP_SUMMARY)
     del document, body, content, holders  # so that two trees are never held at once
     page = _retry_short_page(parse(html, charset), base, first, kept)
-    return attrs.evolve(page, has_gap=has_gap, **declared)
+    omits_comments = omits_comments and not page.whole_page
+    return attrs.evolve(page, has_gap=has_gap, omits_comments=omits_comments, **declared)
 
 
 def _retry_short_page(document: Document, base: str, first: Extracted, kept: int) -> Extracted:

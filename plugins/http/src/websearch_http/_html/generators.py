@@ -73,7 +73,7 @@ _RULES = {
     "Turbo": {"late part": "turbo-frame[src]"},
     "VitePress": {"panel": ".vp-code-group > .blocks > div"},
     "Vue": {"list template": "[v-for]"},
-    "WordPress": {"formula image": ".latex"},
+    "WordPress": {"blog post": ".single-post, .type-post", "formula image": ".latex"},
 }
 
 

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from turbohtml import Document
 
 from websearch_http._html.dom import opening_text
+from websearch_http._html.generators import markup
 
 PageType = Literal["article", "forum", "listing", "product", "other"]
 
@@ -41,6 +42,11 @@ def page_type_of(document: Document, url: str) -> PageType:
     if types & _PRODUCTS:
         return "product"
     return "article" if types & {"Article", "og:article"} else "other"
+
+
+def is_story(document: Document) -> bool:
+    """Whether it is news or a blog's post. Many a thread calls itself a mere article."""
+    return bool(_declared_types(document) & _ARTICLES or document.select_one(markup("blog post")))
 
 
 def title_of(document: Document) -> str | None:

@@ -30,10 +30,15 @@ _DETAILS = "[class*=details i], [class*=description i]"
 
 
 def drop_boilerplate(
-    root: Box, box_of: Boxes, page_type: PageType, headline: Box | None
+    root: Box, box_of: Boxes, page_type: PageType, headline: Box | None, opening: set[Box]
 ) -> list[Box]:
-    """Returns the suspects: boxes with a hint but no other sign, to be judged by position."""
+    """Returns the suspects: boxes with a hint but no other sign, to be judged by position.
+
+    In the `opening` of a thread, names such as "signature" and "notice" are no hints.
+    """
     hinted = hints_of(root, box_of, page_type)
+    for box in opening & hinted.keys():
+        hinted[box] -= POST_EXTRAS
     for box in headline.self_and_ancestors() if headline else ():
         if box is headline or box.weight > 0.15 * root.weight:
             hinted.pop(box, None)

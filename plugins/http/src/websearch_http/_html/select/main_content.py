@@ -26,6 +26,13 @@ from websearch_http._html.select.link_lists import drop_link_lists, drop_prev_ne
 from websearch_http._html.select.neighbours import has_file_links, is_introduced
 from websearch_http._html.select.repeats import drop_repeats
 from websearch_http._html.select.teasers import are_items, card_grids, drop_announced_teasers
+from websearch_http._html.select.threads import (
+    is_thread,
+    opening_of,
+    own_words,
+    signed_replies,
+    whole_thread,
+)
 
 # Removed before measuring, since they are most of many a page's elements. One that holds the
 # content, because its end tag is missing, is left for `drop_boilerplate` to judge.
@@ -42,8 +49,10 @@ _MIN_PROSE = 300
 _CARDS_TO_PROSE = {"article": 4, "product": 2}
 
 
-def main_content(body: Element, page_type: PageType, url: str) -> Box:
-    """Prunes the page, and returns the box that holds its content, measured."""
+def main_content(
+    body: Element, page_type: PageType, url: str, *, may_be_thread: bool
+) -> tuple[Box, bool]:
+    """Prunes the page. Returns its content, measured, and whether that leaves out any replies."""
     if page_type == "forum":
         simplify_bylines(body)
     else:
@@ -52,17 +61,28 @@ def main_content(body: Element, page_type: PageType, url: str) -> Box:
     main = next(iter(box_of.values()))
     headline = _headline(main.element, url, prepared=True) or _headline(body, url, prepared=False)
     lead = lead_of(headline) if headline and page_type != "forum" else []
+    replies = signed_replies(main, box_of)
+    is_declared = page_type == "other" and main.element != body
+    opening: set[Box] = set()
+    if may_be_thread and is_thread(replies, page_type):
+        box_of = _with_simple_bylines(main, box_of)
+        main = box_of[main.element]
+        replies = [box_of[reply.element] for reply in replies if reply.element in box_of]
+        if page_type == "other":  # it may also be a manual with readers' notes
+            opening = opening_of(replies)
+        page_type = "forum"
     drop_prev_next_bars(main, box_of)
-    if suspects := drop_boilerplate(main, box_of, page_type, box_of.get(headline)):
+    if suspects := drop_boilerplate(main, box_of, page_type, box_of.get(headline), opening):
         drop_outside_content(suspects, main, page_type)
     if page_type != "forum":
         page_type = _drop_teaser_cards(main, box_of, page_type)
 
-    is_declared = page_type == "other" and main.element != body
     keeps_all = page_type == "listing" or is_declared
     content = main
     if not keeps_all:
         text = with_contents(densest(main, page_type), main, box_of)
+        if page_type == "forum":
+            text = whole_thread(text, replies, box_of.get(headline))
         content = add_sibling_sections(text, main, page_type)
     is_technical = content.element.find("pre") is not None
     # In manuals, and in what a page itself calls main, lists of links are often the point.
@@ -73,7 +93,7 @@ def main_content(body: Element, page_type: PageType, url: str) -> Box:
         drop_link_lists(content, url)
         content.measure()
     if page_type == "forum" or not (page_type == "article" or is_technical):
-        drop_repeats(content, page_type)
+        drop_repeats(content, page_type, own_words(replies) | opening)
     content.measure()
     gather_pictures(content.element)
     if headline and content.size and _are_apart(headline, content.element):
@@ -82,7 +102,13 @@ def main_content(body: Element, page_type: PageType, url: str) -> Box:
     if content.size:
         restore_lead(lead, content.element)
     release(box_of)
-    return content
+    return content, any(_are_apart(reply.element, content.element) for reply in replies)
+
+
+def _with_simple_bylines(main: Box, box_of: Boxes) -> Boxes:
+    release(box_of)
+    simplify_bylines(main.element)
+    return measure_boxes(main.element)
 
 
 def _drop_teaser_cards(main: Box, box_of: Boxes, page_type: PageType) -> PageType:

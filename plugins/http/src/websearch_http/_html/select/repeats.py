@@ -17,10 +17,10 @@ _NEVER_COPIES = f"pre, {AUTHOR_NAMES}, {CONTENTS} li"
 _Titles = tuple[Box, ...]  # the headings and terms that a box stands under
 
 
-def drop_repeats(content: Box, page_type: PageType) -> None:
+def drop_repeats(content: Box, page_type: PageType, said_anew: set[Box]) -> None:
     """Drops second copies: a layout for small screens, a carousel's clones, a quoted post.
 
-    Under another heading or term, the same words say something new.
+    Under another heading or term, the same words say something new. So do those in `said_anew`.
     """
     seen: dict[str, tuple[Box, _Titles]] = {}
     titles: _Titles = ()
@@ -37,7 +37,7 @@ def drop_repeats(content: Box, page_type: PageType) -> None:
             continue
         letters = _letters(box)
         first, first_titles = seen.get(letters, (None, ()))
-        if first and _is_second_copy(box, titles, first, first_titles):
+        if first and box not in said_anew and _is_second_copy(box, titles, first, first_titles):
             box.drop()
         else:
             seen[letters] = box, titles
