@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from websearch import FetchResult
+from websearch.text import sections
 
 URL = "https://example.org/guide"
 FILLER = "".join(f"Berth {n} is let by the week to visiting boats.\n\n" for n in range(40))
@@ -201,6 +202,25 @@ def test_a_passage_has_its_headings_and_its_place_in_the_text(newline):
     (passage,) = focused(text, "submodules", 80).passages
     assert (passage.url, passage.headings) == (URL, ("Reset", "Modes", "Unnamed"))
     assert text[passage.start : passage.end] == passage.text == "Submodules are left alone."
+
+
+@pytest.mark.parametrize(
+    ("words", "fragment"),
+    [("draught", "depth"), ("knots", "speed"), ("unnamed", "all"), ("thanks", "credits")],
+)
+def test_an_entry_that_only_a_rule_sets_apart_is_cited_by_its_own_place(words, fragment):
+    text = (
+        f"# Settings\n\n{FILLER}---\n\nSET depth;\n\nIn metres.\n\nAt least the draught.\n\n"
+        "---\n\nAn unnamed remark.\n\n---\n\nSET speed;\n\nIt is in knots.\n\n"
+        "# Credits\n\nMany thanks."
+    )
+    anchors = {"# Set": "all", "SET depth": "depth", "SET speed": "speed", "# Cred": "credits"}
+    url, page = f"{URL}#{fragment}", focused(text, words, anchors=anchors)
+    assert [each.url for each in page.passages if words in each.text] == [url]
+    whole = FetchResult(
+        url=URL, content=text, anchors=[(text.index(at), name) for at, name in anchors.items()]
+    )
+    assert [each.url for each in sections(whole, 1500) if words in each.text] == [url]
 
 
 def test_a_passage_of_a_pdf_stays_on_one_page_and_links_to_it():

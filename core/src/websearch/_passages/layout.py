@@ -5,7 +5,7 @@ import re
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from urllib.parse import quote, unquote
 
 from attrs import define
@@ -22,6 +22,7 @@ _MAX_HEADING_CHARS = 200
 _MAX_BARE_TERMS = 8
 _HEADING_MARKS = re.compile(r"^[ \t>]*+(?:\S{1,4}[ \t](?=##))??#++\s++|\s#++$|\n[=-]++$")
 _BLANK_LINES = re.compile(r"\s*(?:\n|\Z)|")
+_RULE = re.compile(r"\n\n(?:---|\*\*\*|___)\n\n")
 _PAGES = re.compile(r"page=(\d{1,9})(?:-(\d{1,9}))?")
 _NOT_IN_SLUG = re.compile(r"[^\w -]")
 
@@ -137,6 +138,18 @@ class Layout:
             return self.result.anchors[first][1]
         return None
 
+    def entry(self, block: Block) -> str | None:
+        """Some pages set their entries apart with a rule and a named place, not with a heading."""
+        above = bisect_right(self._rule_ends, block.start)
+        if not above or (block.headings and block.headings[-1].start >= self._rule_ends[above - 1]):
+            return None
+        start = self._rule_ends[above - 1]
+        return self.anchor(Block("text", start, start + 1), block.end)
+
+    @functools.cached_property
+    def _rule_ends(self) -> Sequence[int]:
+        return [found.end() for found in _RULE.finditer(self.text)] if self._anchors else ()
+
     def pdf_page(self, position: int) -> str | None:
         nearest = bisect_right(self._anchors, position) - 1
         name = self.result.anchors[nearest][1] if nearest >= 0 else ""
@@ -167,10 +180,13 @@ class Layout:
         """To a part of a block: its keys in JSON, its PDF page, or the term or heading above it."""
         if self.result.verbatim == "json":
             return self.link_to_keys(each.name or "" for each in block.headings)
-        chain = (block, *reversed(block.leads), *reversed(block.headings))
-        owners = sorted(chain, key=lambda owner: owner.kind != "term")
-        anchors = filter(None, (self.anchor(owner, end) for owner in owners))
-        return self.link(self.pdf_page(start) or next(anchors, None))
+        near = sorted((block, *reversed(block.leads)), key=lambda owner: owner.kind != "term")
+        anchors = chain(
+            (self.anchor(owner, end) for owner in near),
+            [self.entry(block)],
+            (self.anchor(heading, end) for heading in reversed(block.headings)),
+        )
+        return self.link(self.pdf_page(start) or next(filter(None, anchors), None))
 
     def link(self, fragment: str | None) -> str:
         url = self.result.url
@@ -185,5 +201,5 @@ def is_pdf_page(fragment: str) -> bool:
 
 
 def _owners(block: Block) -> list[Block]:
-    chain = (*block.headings, *block.leads, block)
-    return [each for each in chain if each.kind in ("heading", "term")]
+    above = (*block.headings, *block.leads, block)
+    return [each for each in above if each.kind in ("heading", "term")]

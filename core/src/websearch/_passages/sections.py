@@ -43,7 +43,7 @@ class _Piece(NamedTuple):
 def sections(page: FetchResult, max_chars: int) -> Iterator[Section]:
     """Split a page into sections, and long sections into parts of about `max_chars`."""
     layout = Layout(page)
-    for owners, blocks in groupby(layout.blocks, _owners):
+    for (owners, _), blocks in groupby(layout.blocks, lambda b: (_owners(b), layout.entry(b))):
         headings = tuple(visible(layout.title(each)) for each in owners)
         run: list[_Piece] = []
         for piece in (each for block in blocks for each in _pieces(layout, block, max_chars)):
