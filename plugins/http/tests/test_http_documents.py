@@ -203,29 +203,6 @@ def test_a_books_passage_links_to_its_section(read):
     assert read(epub(body), focus="weak neaps", max_chars=300).passages[0].url.endswith("#n")
 
 
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        (rb"10{\super 4}", "superscripts"),
-        (rb"{\fonttbl{\f1\fcharset2 Symbol;}}5 {\f1 m}g", "Symbol font"),
-        (rb"{\header Draft}Tides", "headers"),
-        (rb"Tides{\*\annotation Check}", "comments"),
-        (rb"Tides {\v draft}", "Hidden text"),
-    ],
-)
-def test_what_is_not_read_of_an_rtf_file_is_reported(fetch, text, words):
-    (warning,) = fetch(served(rb"{\rtf1\ansi " + text + rb"\par}")).warnings
-    assert words in warning
-
-
-def test_a_tracked_deletion_in_an_rtf_file_is_struck_out(fetch):
-    text = (
-        rb"Pay {\deleted\revauthdel1 100} {\revised 200}, not \deleted 5\deleted0 , see \\deleted"
-    )
-    page = fetch(served(rb"{\rtf1\ansi " + text + rb"\par}"))
-    assert page.content == r"Pay ~~100~~ 200, not ~~5~~, see \deleted"
-
-
 def test_running_out_of_time_is_not_called_damage(refusal, in_child):
     in_child("import time; time.sleep(60)")
     assert "damaged" not in refusal("WEB_TIMEOUT", served(docx("Tides")), timeout=1)

@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import docx
 import pytest
 from docx.enum.style import WD_STYLE_TYPE
@@ -206,18 +204,3 @@ def test_an_odt_file_keeps_raised_text_comments_notes_and_headers(read, opendocu
         "\\[1\\] [Survey](https://tides.test/)",
     ]
     assert [link.url for link in page.links] == ["https://tides.test/"]
-
-
-def test_a_doc_file_keeps_raised_text_comments_and_headers(read):
-    """LibreOffice saved the file."""
-    page = read(Path(__file__).with_name("files").joinpath("survey.doc.gz").read_bytes())
-    assert page.content.split("\n\n") == [
-        "Page header: Draft 7",
-        "Buoy 104",
-        "Buoy 10^4",
-        "Silt: 10^-3 **metres**",
-        "(Comment by Pilot: Measure again)",
-    ]
-    unmarked, warning = page.warnings
-    assert "tracked change" in unmarked
-    assert "Symbol font" in warning

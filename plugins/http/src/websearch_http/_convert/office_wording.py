@@ -68,25 +68,24 @@ def warnings_for(notes: dict[str, str]) -> list[str]:
             "office.changes",
             "The document has tracked changes, which are shown as accepted.",
         ),
-        "unmarked": (
-            "office.unmarked",
-            "Hidden text, or text that a tracked change deletes, may be included without a mark.",
-        ),
         "symbols": (
             "office.symbols",
             "Some symbols are in a font that is not known. Each is written as \ufffd.",
         ),
-        "symbol font": (
-            "office.symbol-font",
-            "Any text in the Symbol font or Wingdings is misread in this format: µg may read as"
-            ' "mg".',
+        "looks": (
+            "office.looks",
+            "The formatting of some text could not be read. There, 10^4 may read as 104 and µg as"
+            ' "mg", and hidden text, deleted text and check marks are not marked.',
         ),
-        "raised": (
-            "office.raised",
-            "Some superscripts or subscripts could not be marked: 10^4 may read as 104.",
+        "body only": (
+            "office.body-only",
+            "Any comments, text boxes, page headers and footers are left out.",
         ),
-        "comments": ("office.comments", "Any comments in the document are left out."),
-        "margins": ("office.margins", "Any page headers and footers are left out."),
+        "fields": (
+            "office.fields",
+            "The document has checkboxes, drop-down lists or symbols that are stored as fields. "
+            "Their values are left out.",
+        ),
     }
     return [
         Message(*said, detail=notes[note], limit=f"{MAX_CHARS:,}")

@@ -1,6 +1,5 @@
 """Word's DOCX. What anydoc would drop is first written into the text."""
 
-import re
 from collections.abc import Iterator
 
 from lxml import etree
@@ -11,11 +10,8 @@ from .package import Element, Package, attribute, text_of
 from .tree import Writer, read_tree
 
 _OFF = ("0", "false", "off")
-_SYMBOL_FIELD = re.compile(r'\s*SYMBOL (\d{1,3}) \\f "([^"]+)"')
 _MAX_STYLE_DEPTH = 20
 _MAX_SUBJECT_CHARS = 80
-# In half-points. Less only lines text up with its neighbours.
-_MIN_SHIFT = 4
 
 # A run's properties that matter here, by the name of their element.
 _Look = dict[str, str]
@@ -115,8 +111,7 @@ def _text_for(element: Element) -> str:
             )
             return f"{base}({reading})"
         case "instrText":
-            found = _SYMBOL_FIELD.match(element.text or "")
-            return marks.as_drawn(chr(0xF000 | int(found[1])), found[2]) if found else ""
+            return marks.field_symbol(element.text or "")
     if (box := element.find("{*}checkBox")) is not None:
         states = [*_all(box, "checked"), *_all(box, "default")]
         return "☒ " if states and attribute(states[0], "val") not in _OFF else "☐ "
@@ -143,15 +138,12 @@ def _spell_out_piece(piece: Element, look: _Look) -> None:
     text, font = piece.text or "", look.get("rFonts", "")
     if etree.QName(piece).localname == "sym":
         code = int(attribute(piece, "char") or "0", 16)
-        # In a font that is not known, it stays a private character and is reported.
-        text, font = chr(code | 0xF000 if code < 0x100 else code), attribute(piece, "font")
+        text, font = marks.symbol(code), attribute(piece, "font")
         piece.tag = etree.QName(etree.QName(piece).namespace, "t").text
     position = look.get("position", "")
-    shift = int(position) if position.removeprefix("-").isdecimal() else 0
-    moved = "" if abs(shift) < _MIN_SHIFT else marks.RAISED if shift > 0 else marks.LOWERED
-    text = marks.as_drawn(text, font)
-    text = marks.marked(text, marks.BY_ALIGNMENT.get(look.get("vertAlign", ""), moved))
-    piece.text = text if look.get("vanish", "0") in _OFF else marks.marked(text, marks.HIDDEN)
+    moved = marks.shift(int(position) if position.removeprefix("-").isdecimal() else 0)
+    shift = marks.BY_ALIGNMENT.get(look.get("vertAlign", ""), moved)
+    piece.text = marks.Look(font, shift, is_hidden=look.get("vanish", "0") not in _OFF).spell(text)
 
 
 def _run(paragraph: Element, text: str) -> Element:

@@ -7,6 +7,7 @@ marks, before anydoc gets the file. The marks are noncharacters, which Unicode k
 import html
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from ..output import send
 
@@ -14,6 +15,10 @@ RAISED, LOWERED, HIDDEN = "\ufde0\ufde1", "\ufde2\ufde3", "\ufde4\ufde5"
 # A paragraph that starts with this holds the number of the slide that follows.
 SLIDE = "\ufde6"
 BY_ALIGNMENT = {"superscript": RAISED, "subscript": LOWERED}
+# The instructions of fields whose answer is not stored as text.
+FORM_FIELD = re.compile("FORM(CHECKBOX|DROPDOWN)")
+# In half-points. Less only lines text up with its neighbours.
+MIN_SHIFT = 4
 
 _HTML = str.maketrans(
     dict(
@@ -33,7 +38,36 @@ _SYMBOL_FONTS = {
 # The exact equivalents of Wingdings' ticks and boxes are characters that few readers know.
 _USUAL_SIGNS = str.maketrans("🗸🗶🗴🗹🗷🗵⮽◻□🞎❑❒", "✓✗✗☑☒☒☒☐☐☐☐☐")
 _TICKS = frozenset("✓✔✗✘☑☒☐")
+_SYMBOL_FIELD = re.compile(r'\bSYMBOL (\d{1,3}) \\f "([^"]+)"')
 _ONLY_PAGE_NUMBER = re.compile(r"\W*(page\W*)?\d{0,3}\W*(of\W*)?\d{0,3}\W*", re.IGNORECASE)
+
+
+class Look(NamedTuple):
+    """How a run of text is shown. A `symbol` is drawn in place of each of its characters."""
+
+    font: str = ""
+    shift: str = ""
+    is_hidden: bool = False
+    is_deleted: bool = False
+    symbol: str = ""
+
+    def spell(self, text: str) -> str:
+        text = marked(as_drawn(self.symbol * len(text) or text, self.font), self.shift)
+        return "" if self.is_deleted else marked(text, HIDDEN * self.is_hidden)
+
+
+def shift(half_points: int) -> str:
+    return "" if abs(half_points) < MIN_SHIFT else RAISED if half_points > 0 else LOWERED
+
+
+def symbol(code: int) -> str:
+    """In a font that is not known, it stays a private character and is reported."""
+    return chr(code | 0xF000 if code < 0x100 else code)
+
+
+def field_symbol(instruction: str) -> str:
+    found = _SYMBOL_FIELD.search(instruction)
+    return as_drawn(symbol(int(found[1])), found[2]) if found else ""
 
 
 def marked(text: str, marks: str) -> str:

@@ -57,10 +57,18 @@ def _blocks(data: bytes, signature: str) -> Iterable[str]:
             from .xls import read_xls
 
             return read_xls(data)
-        case "doc" | "ppt" | "rtf":
-            from .older import read_doc, read_ppt, read_rtf
+        case "doc":
+            from .doc import read_doc
 
-            return {"doc": read_doc, "ppt": read_ppt, "rtf": read_rtf}[kind](data)
+            return read_doc(data)
+        case "ppt":
+            from .ppt import read_ppt
+
+            return read_ppt(data)
+        case "rtf":
+            from .rtf import read_rtf
+
+            return read_rtf(data)
     return Writer(read_tree(data, kind)).write()
 
 

@@ -87,7 +87,7 @@ class Writer:
 
     def _heading_id(self, heading: Block) -> str:
         """As GitHub would name it."""
-        text = "".join(inline.text or "" for inline in _leaves(heading.content))
+        text = _text(heading.content)
         name = re.sub(r"[^\w -]", "", text).strip().lower().replace(" ", "-")
         self._headings[name] += 1
         return f"{name}-{self._headings[name] - 1}" if self._headings[name] > 1 else name
@@ -166,7 +166,8 @@ class Writer:
         match inline.kind:
             case "link":
                 html, target = self._spans(inline.content or [], texts), inline.target
-                if target is None or target.kind == "anchor":
+                is_deleted = not html and _text(inline.content)
+                if target is None or target.kind == "anchor" or is_deleted:
                     return html
                 return f'<a href="{escape(target.value)}">{html or escape(target.value)}</a>'
             case "image" if alt := inline.alt:
@@ -191,6 +192,10 @@ def speaker_notes(html: str) -> str:
 def _leaves(inlines: list[Inline] | None) -> Iterator[Inline]:
     for inline in inlines or ():
         yield from _leaves(inline.content) if inline.kind == "link" else [inline]
+
+
+def _text(inlines: list[Inline] | None) -> str:
+    return "".join(inline.text or "" for inline in _leaves(inlines))
 
 
 def _tags(inline: Inline) -> list[str] | None:
