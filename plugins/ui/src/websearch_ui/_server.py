@@ -10,7 +10,9 @@ import threading
 import webbrowser
 
 import uvicorn
-from starlette.routing import Mount, Router
+from starlette.requests import Request
+from starlette.responses import RedirectResponse
+from starlette.routing import Mount, Route, Router
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -38,6 +40,16 @@ def _cancellable(app: ASGIApp) -> ASGIApp:
     return run
 
 
+def _one_time_link(target: str) -> Route:
+    """For the browser's command line, which other users of the machine can read."""
+    targets = iter([target])
+
+    async def redirect(_: Request) -> RedirectResponse:
+        return RedirectResponse(next(targets, "/"))
+
+    return Route(f"/open/{secrets.token_urlsafe(24)}", redirect)
+
+
 class PageServer:
     """Listens from the moment it is made, so `url` can be opened before `run` starts."""
 
@@ -50,8 +62,10 @@ class PageServer:
         token = secrets.token_urlsafe(24)
         # A fragment is never sent, so the token stays out of logs and Referer headers.
         self.url = f"{url_of(self._socket)}/#token={token}"
+        link = _one_time_link(self.url)
+        self.one_time_url = url_of(self._socket) + link.path
         files = StaticFiles(packages=[("websearch_ui", "static")], html=True)
-        app = Router([Mount("/api", guarded(api(client), token)), Mount("/", files)])
+        app = Router([Mount("/api", guarded(api(client), token)), link, Mount("/", files)])
         self._server = _Server(
             uvicorn.Config(
                 _cancellable(guarded(app)),
@@ -79,5 +93,7 @@ def serve(port: int, *, open_browser: bool) -> None:
         print("The settings page is at this address. Press Ctrl-C to stop.", file=sys.stderr)
         if open_browser:
             # A text-mode browser does not return until it is closed.
-            threading.Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+            threading.Thread(
+                target=webbrowser.open, args=[server.one_time_url], daemon=True
+            ).start()
         asyncio.run(server.run())

@@ -1,6 +1,7 @@
 import asyncio
 import contextlib
 import threading
+from urllib.parse import urljoin
 
 import httpx
 import pytest
@@ -94,7 +95,7 @@ def visit(browser, usual_page):
             leaving.callback(page.goto, "about:blank")
             leaving.callback(page.unroute_all)
             leaving.callback(page.context.clear_cookies)
-            root = url.partition("#")[0]
+            root = urljoin(url, "/")
             for event, listener in {
                 "pageerror": lambda error: faults.append(error),
                 "console": lambda said: "Policy" in said.text and faults.append(said.text),

@@ -113,15 +113,23 @@ def test_the_address_without_its_token_shows_no_settings(serve, visit):
     expect(button(page, "Refresh")).to_be_visible()
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs echo and signals")
-def test_it_opens_the_printed_address_and_stops_quietly_on_ctrl_c(monkeypatch, tmp_path, server):
+@pytest.mark.skipif(os.name != "posix", reason="needs echo")
+def test_the_browsers_command_line_has_an_address_that_works_only_once(monkeypatch, visit):
+    monkeypatch.setenv("BROWSER", "echo %s")
+    with running() as (process, url):
+        opened, token = process.stdout.readline().strip(), url.partition("#token=")[2]
+        assert token not in opened
+        expect(button(visit(opened), "Refresh")).to_be_visible()
+        assert httpx.get(opened).headers["location"] == "/"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+def test_it_stops_quietly_on_ctrl_c(monkeypatch, tmp_path, server):
     waits = f"await context.http.get({server.url!r})"
     install_late_plugin(tmp_path, LATE_PLUGIN.replace("return websearch.SearchResult()", waits))
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     server.reply(Reply(delay=60))
-    monkeypatch.setenv("BROWSER", "echo opened %s")
-    with ThreadPoolExecutor() as browser, running() as (process, url):
-        assert process.stdout.readline() == f"opened {url}\n"
+    with ThreadPoolExecutor() as browser, running("--no-browser") as (process, url):
         root, _, token = url.partition("#token=")
         test, headers = {"provider": "late", "kind": "search"}, {"Authorization": f"Bearer {token}"}
         browser.submit(httpx.post, f"{root}api/test", json=test, headers=headers, timeout=60)
