@@ -101,6 +101,13 @@ FILL = "<script>fetch('/t').then((r) => r.text()).then((t) => {{ {}.innerHTML = 
         "<script>for (const port of ports) document.write('<div>' + port + '</div>')</script>",
         f"<ul><li v-for='port in ports'>{{{{ port }}}}</ul>{SCRIPT}",
         f"<div hx-get=/week hx-trigger=load></div>{SCRIPT}",
+        f"<div hx-get=/week hx-trigger=revealed></div>{SCRIPT}",
+        f"<div class=chart data-src=charts/4127></div>{SCRIPT}",
+        f"<div data-url=/api/week.json></div>{SCRIPT}",
+        f"<include-fragment src=/week></include-fragment>{SCRIPT}",
+        f"<script src=https://gists.test/ana/9f86d081884c7d65.js></script>{PROSE}",
+        "<figure><div><script src=//gists.test/ana/9f86d081.js?file=a.py></script></div></figure>",
+        f"<p><script async src=https://charts.test/Xk3d9/embed.js></script></p>{PROSE}",
     ],
 )
 def test_a_page_with_a_gap_goes_to_the_renderer_or_says_so(provider_of, fetch, part):
@@ -122,6 +129,12 @@ def test_a_page_with_a_gap_goes_to_the_renderer_or_says_so(provider_of, fetch, p
         "<div id=ad-top></div>" + FILL.format("document.getElementById('ad-top')"),
         "<p>Tables for <script>document.write(new Date().getFullYear())</script>.</p>",
         f"<div id=anchor></div><div class=clear></div><ul></ul>{SCRIPT}",
+        f"<div data-src=/harbour.jpg></div><div class=share data-url=/tides></div>{SCRIPT}",
+        f"<button hx-get=/week></button><div data-url=/week>This week is calm.</div>{SCRIPT}",
+        "<script src=https://cdn.test/lib/app.3f9a2c1b.js></script>",
+        f"<script src=https://ads.test/embed.js></script>{PROSE}",
+        "<p class=sketchpad>See <a href=//sketchpad.test/a>the sketch</a>.</p>"
+        "<script async src=https://sketchpad.test/embed.js></script>",
     ],
 )
 def test_a_whole_page_has_no_gap(provider_of, part):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import cast
 
-from turbohtml import Document, Element, NodeFilter, NodeIterator, Text
+from turbohtml import Document, Element, Node, NodeFilter, NodeIterator, Text
 
 from websearch_http._html.dom import element_after, element_before, opening_text
 from websearch_http._html.generators import markup
@@ -31,9 +31,14 @@ _FURNITURE = re.compile(
 # These are often empty for good, so they count only if they say that they are loading.
 _WIDGETS = re.compile(
     r"review|rating|recent|sign-?up|image|gallery|slide|carousel|progress|error|message|suggest"
-    r"|pagina|captcha|(?<![a-z])(?:likes?|toc|nav|menu|form|map|more)(?![a-z])",
+    r"|pagina|infinite|captcha|(?<![a-z])(?:likes?|toc|nav|menu|form|map|more)(?![a-z])",
     re.IGNORECASE,
 )
+_TEXT = "p, h2, h3, h4, pre, ul, ol"
+_EMBED = re.compile(r"(?:https?:)?//[^?#]*(?:embed|/[\da-f]{5,}\.js)")
+_SOURCES = ("data-src", "data-url", "data-include", "data-endpoint", "hx-get")
+_SOURCED = f":is(div, section, figure, ul, tbody):is([{'], ['.join(_SOURCES)}])"
+_PICTURE = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|mp[34]|webm)\b|img|image|anim|lottie")
 _FILLS = ("innerHTML", "insertAdjacent", "replaceChildren", "insertRow", ".append", ".html(")
 _LOOPS = re.compile(r"\bfor ?\(|\bwhile ?\(|[eE]ach\(|\.map\(|\bfetch\(|\.(?:ajax|getJSON)\(")
 _TEXT_MARKUP = re.compile(r"<(?:p|li|tr|td|dd|h[1-6]|article)[\s>]")
@@ -56,6 +61,10 @@ def holders_of_gaps(document: Document, body: Element, *, rendered: bool) -> lis
     gaps = [*_placeholders(body), *_empty_slots(body, scripts)]
     if not rendered:  # these stay in the page once they have done their work
         gaps += [*filter(_writes_text, scripts), *body.select(markup("list template"))]
+        gaps += [
+            *filter(_is_embedding_script, scripts),
+            *filter(_names_source, body.select(_SOURCED)),
+        ]
     return [holder for gap in gaps[:_MAX_SUSPECTS] if (holder := _holder_of(gap))]
 
 
@@ -145,6 +154,31 @@ def _writes_text(script: Element) -> bool:
     if "document.write" not in code or "<scr" in code or "<iframe" in code:
         return False
     return bool(_TEXT_MARKUP.search(code) or ("<div" in code and _LOOPS.search(code)))
+
+
+def _is_embedding_script(script: Element) -> bool:
+    """Whether it follows a paragraph, and its address is that of one item or of an embed."""
+    address = script.attr("src") or ""
+    if not _EMBED.match(address) or _FURNITURE.search(address) or _WIDGETS.search(address):
+        return False
+    place: Node | None = script
+    for _ in range(_MAX_WRAPPERS):
+        if not isinstance(place, Element):
+            break
+        if (before := element_before(place)) and opening_text(before):
+            # A paragraph that is named after the service stands in for the embed.
+            names = (before.attr("class") or "").split()
+            return before.matches(_TEXT) and not any(f"{name}." in address for name in names)
+        place = before or place.parent
+    return False
+
+
+def _names_source(slot: Element) -> bool:
+    """Whether an empty element says where its content is, and that is no picture."""
+    address = next(filter(None, map(slot.attr, _SOURCES)), "")
+    if "/" not in address or _PICTURE.search(f"{slot.attr('class')} {address}".lower()):
+        return False
+    return not opening_text(slot) and not slot.matches(":has(> :is(img, picture, iframe, svg))")
 
 
 def _holder_of(gap: Element) -> Element | None:

@@ -32,7 +32,11 @@ _RULES = {
     },
     "Elementor": {"layout class pattern": "elementor-widget"},
     "Gatsby": {"app root": "#___gatsby"},
-    "GitHub": {"admonition": ".markdown-alert", "language prefix pattern": "highlight-source-"},
+    "GitHub": {
+        "admonition": ".markdown-alert",
+        "language prefix pattern": "highlight-source-",
+        "late part": "include-fragment[src]",
+    },
     "highlight.js": {"not code": ".hljs-ln-numbers"},
     "htmx": {"late part": "[hx-get][hx-trigger*=load]"},
     "Javadoc": {
