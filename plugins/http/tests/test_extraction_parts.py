@@ -67,6 +67,13 @@ def test_the_only_panel_on_the_page_gets_the_chosen_tabs_label(read):
     assert "**Goat**\n\nWarm it." in read(f"{tabs}<div role=tabpanel><p>Warm it.</p></div>")
 
 
+def test_a_panel_that_only_a_click_would_load_says_so(read):
+    tabs = both("<button role=tab aria-controls=p{n}>{name}</button>")
+    panels = "<div role=tabpanel id=p0><p>Warm it.</p></div><div role=tabpanel id=p1 hidden></div>"
+    markdown = read(f"<div role=tablist>{tabs}</div>{panels}")
+    assert "Warm it.\n\n**Goat**\n\n(Not in the page until this tab is clicked.)" in markdown
+
+
 def test_panels_that_say_the_same_are_both_kept(read):
     panels = both("<div role=tabpanel><p>Warm the milk slowly, and stir it all the time.</p></div>")
     assert read(f"<div>{both('<b role=tab>{name}</b>')}</div>{panels}").count("Warm the milk") == 2

@@ -19,6 +19,7 @@ _REFERENCES = ("aria-controls", "data-bs-target", "data-target", "href", "data-t
 _OWN_LABELS = ("data-title", "data-label", "data-tab-title", "aria-label", "title")
 _CHOSEN = "[aria-selected=true], .active"
 _SLIDE_NUMBER = re.compile(r"slide \d|^\d+ ?(?:of|/) ?\d+$", re.IGNORECASE)
+_UNLOADED = "(Not in the page until this tab is clicked.)"
 _LONGEST_LABEL = 80
 _MAX_WRAPPERS = 3
 _MAX_TABS = 50
@@ -37,6 +38,8 @@ def label_panels(body: Element) -> None:
         tabs = [tab for tab in found if tab.parent not in found] if len(found) < _MAX_TABS else []
         for tab, panel in _by_reference(tabs, named, labelled) or _by_order(tabs, strip):
             is_free = "data-labelled" not in panel.attrs and panel not in (tab, *tab.ancestors)
+            if is_free and tab.matches("[role=tab]") and _is_unloaded(panel):
+                panel.append(Element("p", None, [Text(_UNLOADED)]))
             if is_free and _has_content(panel):
                 _put_label(_label_of(tab), panel)
                 tab.extract()
@@ -126,6 +129,10 @@ def _are_alike(panels: list[Element]) -> bool:
 
 def _has_content(panel: Element) -> bool:
     return any(panel.stripped_strings) or panel.find("img") is not None
+
+
+def _is_unloaded(panel: Element) -> bool:
+    return panel.matches(_PANEL) and panel.find() is None and not panel.text.strip()
 
 
 def _put_label(label: str, panel: Element) -> None:
