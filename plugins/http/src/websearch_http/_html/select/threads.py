@@ -32,20 +32,21 @@ _TITLE_PROSE, _QUESTION_PROSE = 300, 2000
 def signed_replies(main: Box, box_of: Boxes) -> list[Box]:
     """The signed posts that are named as replies or built like one another, in page order."""
     named, dated, worded = _holders_of_signs(main, box_of)
+    titled = with_ancestors(main.element.select("h1"))
     declared = set(main.element.select(_POSTS))  # the class stands in for a date
     signed = [
         box
         for element, box in box_of.items()
         if (element in dated or element in declared) and element in worded and _may_be_post(box)
-        if element in named or (element in dated and _is_called(box, _COMMENT))
+        if element in named or (element in dated and _is_called(box, _COMMENT, titled))
     ]
     holders = with_ancestors(box.parent.element for box in signed if box.parent)
     posts = [box for box in signed if box.element not in holders]
     posts = [post for post in posts if not post.element.matches(_NOT_REPLIES)]
     kinds = Counter(map(_kind, posts))
-    titled = Counter(_kind(post) for post in posts if _has_title(post, named))
-    runs = {kind for kind, count in kinds.items() if count > 1 and count >= 2 * titled[kind]}
-    return [post for post in posts if _kind(post) in runs or _is_called(post, _ANSWER)]
+    teasers = Counter(_kind(post) for post in posts if _has_title(post, named))
+    runs = {kind for kind, count in kinds.items() if count > 1 and count >= 2 * teasers[kind]}
+    return [post for post in posts if _kind(post) in runs or _is_called(post, _ANSWER, titled)]
 
 
 def is_thread(replies: list[Box], page_type: PageType) -> bool:
@@ -118,13 +119,13 @@ def _may_be_post(box: Box) -> bool:
     return bool(box.children) and not (box.block or box.tag == "p" or is_quoted)
 
 
-def _is_called(post: Box, names: re.Pattern[str]) -> bool:
-    """A section's id does not count, since it may be made from a title: "reply-to-a-message"."""
+def _is_called(post: Box, names: re.Pattern[str], titled: set[Node]) -> bool:
+    """Whether it, or a wrapper that is not the whole article, has such a class or id."""
     for box in islice(post.self_and_ancestors(), _MAX_WRAPPERS):
         name = box.element.attr("id") or ""
-        name = name if name.count("-") < 2 else ""
+        name = name if name.count("-") < 2 else ""  # one made from a title: "reply-to-a-call"
         if box.parent and names.search(f"{name} {box.element.attr('class')}"):
-            return box.element.find("h1") is None
+            return box.element not in titled
     return False
 
 
