@@ -205,3 +205,50 @@ def test_a_short_page_is_not_lost_to_a_long_footer(main, footer):
 )
 def test_a_manuals_page_turners_are_dropped(bar):
     assert "Roots" not in to_markdown(f"{bar}<h2>Orchard</h2>{OPENING}{bar}", URL)
+
+
+FRAME = "<iframe src=https://charts.test/frost {}></iframe>"
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        FRAME.format(""),
+        FRAME.format("title='Why ads fail' allowfullscreen allow=autoplay scrolling=no"),
+        FRAME.format("style='width: 0; min-width: 100% !important' height=400"),
+        FRAME.format("style='border-width: 0; height: 400px'"),
+        f"<figure>{FRAME.format('')}<figcaption>Frost by year</figcaption></figure>",
+        f"<div class=wp-caption>{FRAME.format('')}<p>Frost by year</p></div>",
+        f"<div class=chart-widget><b>Frost by year</b>{FRAME.format('')}</div>",
+        f"<div>{FRAME.format('')}<a href=/frost>Open in a new window</a></div>",
+        "<iframe src=about:blank data-lazy-src=https://charts.test/frost></iframe>"
+        f"<noscript>{FRAME.format('')}</noscript>",
+        "<video controls><source src=https://charts.test/frost>No player.</video>",
+    ],
+)
+def test_a_frame_or_a_player_in_the_text_leaves_its_link(read, part):
+    assert read(part).count("](https://charts.test/frost)") == 1
+
+
+def test_a_talk_between_the_headline_and_the_text_leaves_its_link():
+    html = f"<article><h1>Orchard</h1><div>{FRAME.format('title=Talk')}</div><div>{OPENING}</div>"
+    assert "[Embedded: Talk](https://charts.test/frost)" in to_markdown(STORY + html, URL)
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        FRAME.format("width=1"),
+        FRAME.format("style='width: 1px; height: 1px'"),
+        FRAME.format("aria-hidden=true"),
+        FRAME.format("width=300 height=250"),
+        FRAME.format("title=Advertisement"),
+        FRAME.format("id=google_ads_iframe_1"),
+        f"<div class=ad-slot><div>{FRAME.format('')}</div></div>",
+        f"<div class=share>{FRAME.format('')}</div>",
+        "<iframe src=https://ads.test/serve></iframe>",
+        "<video autoplay loop src=/backdrop.mp4></video>",
+    ],
+)
+def test_an_advertisement_or_a_tracker_leaves_none(read, part):
+    assert "Embedded" not in read(part)

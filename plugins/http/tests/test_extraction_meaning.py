@@ -239,11 +239,6 @@ def test_a_frame_gives_its_address(html):
     assert written(html).count("[Embedded](https://example.org/t)") == 1
 
 
-def test_a_tracker_or_a_video_beside_the_text_gives_none():
-    frames = "<iframe src=/a width=1></iframe><iframe src=//video.test/b></iframe>"
-    assert "Embedded" not in written(f"<p>{'The tide turns. ' * 60}</p>{frames}")
-
-
 def test_terms_are_items_with_their_descriptions_under_them():
     html = """<dl><dt>--ebb<dt><code>-e</code><dd><p>Wait.<pre>a\n b</pre>
         <dl><div><dt class=sig>at(<em>port</em>, <em>**kw</em>)<a href=/s>[source]</a></dt>

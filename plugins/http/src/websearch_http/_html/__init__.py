@@ -23,7 +23,7 @@ from websearch_http._html.prepare.assembly import assembled_body
 from websearch_http._html.prepare.readable import make_readable
 from websearch_http._html.select.main_content import main_content
 from websearch_http._html.write.anchors import Anchors
-from websearch_http._html.write.frames import frame_links, remove_foreign_frames
+from websearch_http._html.write.frames import frame_links
 from websearch_http._html.write.inline import mark_struck, struck_selectors
 from websearch_http._html.write.links import crawler_fields, every_link
 from websearch_http._html.write.markdown import render
@@ -89,8 +89,6 @@ def extract(
     has_gap = any(is_in_content(holder, content.element) for holder in holders)
     if product and content.size:
         add_product_details(content.element, *product)
-    if content.size >= 2 * _SHORT_PAGE:
-        remove_foreign_frames(content.element, url)
     mark_struck(content.element, struck)
     kept, first = content.size, Extracted(*render(content.element, base), title, links)
     first = attrs.evolve(first, has_gap=has_gap, omits_comments=omits_comments, **declared)

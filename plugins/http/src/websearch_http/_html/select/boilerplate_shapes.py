@@ -31,6 +31,8 @@ def looks_like_boilerplate(box: Box, hints: Hints, page_type: PageType) -> bool:
     element = box.element
     if not hints.isdisjoint(EXPLICIT):
         return True
+    if hints <= CAPTIONS | {"widget"} and element.find("iframe"):
+        return False
     if box.linked > box.size / 2 or box.in_link:
         return not (is_introduced(box) or has_file_links(box))
     if not hints.isdisjoint(READER_COMMENTS) and _has_byline(box):

@@ -34,12 +34,13 @@ def captioned_pictures(holder: Element) -> list[Element]:
 
 
 def gather_pictures(content: Element) -> None:
-    """Moves into an article's body the pictures and diagrams that stand before or after it."""
+    """Moves into an article's body the pictures, diagrams and frames before or after it."""
     article = content.closest(_ARTICLE)
     if article is None or article == content:
         return
     content.attrs["data-body"] = ""
-    found = article.select(f"[data-body], :is({CAPTIONED}, {DRAWING}):not([data-body] *, aside *)")
+    shown = f":is({CAPTIONED}, {DRAWING}, iframe):not([data-body] *, aside *)"
+    found = article.select(f"[data-body], {shown}")
     if content in found:
         place = found.index(content)
         before, after = (

@@ -54,7 +54,9 @@ def is_reference(link: Element, site: str) -> bool:
 
 
 def _goes_with_drawing(box: Box) -> bool:
-    """A diagram's title, or the links to its parts."""
+    """A diagram's title, the links to its parts, or those under a frame."""
+    if box.element.find("iframe"):
+        return True
     holders = (box.element, element_after(box.element))
     return any(each and (each.matches(DRAWING) or each.select_one(DRAWING)) for each in holders)
 
