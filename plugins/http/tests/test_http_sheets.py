@@ -1,10 +1,13 @@
 import datetime
+import gzip
+from pathlib import Path
 
 import openpyxl
 import pytest
 import xlwt
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
+from openpyxl.chart import BarChart, Reference
 from openpyxl.comments import Comment
 from openpyxl.styles import Font
 
@@ -153,6 +156,105 @@ def test_a_blank_row_starts_a_table_only_before_a_new_header(read):
     page = read(workbook(*first, [], ["Boats"], ["Name", "Length"], ["Tern", 7]))
     assert page.content.count("| --- | --- |") == 2
     assert "| Quay | n/a |\n| Slip | 4 |\n\nBoats\n\n| Name | Length |\n| ---" in page.content
+
+
+def grid(text):
+    """Rows are parted by ";" and cells by ","."""
+    return [[each or None for each in row.split(",")] for row in text.split(";")]
+
+
+def test_tables_side_by_side_come_apart_with_their_titles(read):
+    book = workbook(
+        *grid("Harbour;Fees,,,Boats;Berth,Fee,,Name,Length;Buoy,3,,Tern,7;Quay,19,,Skua,9")
+    )
+    book.active.merge_cells("A1:E1")
+    book.active.row_dimensions[5].hidden = True
+    assert lines(read(book)) == [
+        "Harbour",
+        "Fees",
+        "| Berth | Fee |",
+        "| Buoy | 3 |",
+        "| Quay | 19 (hidden row) |",
+        "(Beside the previous table:)",
+        "Boats",
+        "| Name | Length |",
+        "| Tern | 7 |",
+        "| Skua | 9 (hidden row) |",
+    ]
+
+
+BESIDE = {
+    "three": (
+        3,
+        "Berth,Fee,,Boat,Length,,Crew,Age;Buoy,3,,Tern,7,,Cook,40;Quay,9,,Skua,9,,Mate,31",
+    ),
+    "same key": (2, "Year,Rain,,Year,Sun;2020,3,,2011,7;2021,4,,2012,9"),
+    "longer": (2, "Berth,Fee,,Depth,Rate;Buoy,3,,1,7;,,,2,8;,,,3,9"),
+    "shorter": (2, "Berth,Fee,,Code,Means;A,3,,N,North;B,4,,S,South;C,5;D,6"),
+    "lower": (2, "Berth,Fee;Buoy,3,,Boat,Length;Quay,4,,Tern,7;,,,Skua,9"),
+    "no corner": (2, ",Day,Week,,,Day,Week;Buoy,3,9,,Tern,1,2;Quay,4,8,,Skua,3,4"),
+    "stacked": (3, "Berth,Fee,,Boat,Length;A,1,,Tern,7;B,2;C,3,,Crew,Age;D,4,,Cook,40;,,,Mate,31"),
+    "balance": (2, "Assets,2024,,Debts,2024;Cash,3,,Loans,7;Stock,9,,Tax,5;,12,,,12"),
+    "years": (1, "Item,,2024,,2023;Sales,,10,,9;Costs,,4,,3"),
+    "quarters": (1, ",2023,,,2024;Item,Q1,Q2,,Q1,Q2;Sales,1,2,,3,4;Costs,5,6,,7,8;,6,8,,10,12"),
+    "missing": (1, "Item,Plan,,Actual,Change;Sales,1,,n/a,4;Costs,5,,none,8"),
+    "currency": (1, "Item,Count,,Price,Tax;Oars,1,,CHF 30,4;Rope,5,,CHF 12,8"),
+    "remarks": (1, "Item,Cost,,Remark,By;Oars,1,,Worn,Cook;Rope,5,,New,Mate"),
+    "few remarks": (1, "Item,Cost,,Remark,Extra;Oars,1,,Worn,2;Rope,5;Sail,7,,Torn,3"),
+    "one remark": (1, "Item,Cost,,Remark,By;Oars,1,,Worn,Cook;Rope,5;Sail,7"),
+    "one column": (1, "Item,Cost,,Remark;Oars,1,,Worn;Rope,5;Sail,7"),
+    "kinds": (1, "Item,Cost,,Unit,Count;Oars,1,,Each,2;Sail,5,,Each,1"),
+    "dates": (1, "Bill,Sum,,Paid on,Paid;A,1,,2024-01-02,1;B,5,,2024-02-03,4"),
+}
+
+
+@pytest.mark.parametrize(("count", "text"), BESIDE.values(), ids=BESIDE)
+def test_a_blank_column_parts_tables_but_a_spacer_does_not(read, count, text):
+    assert read(workbook(*grid(text))).content.count("\n| ---") == count
+
+
+def charted():
+    book = workbook(["Berth", "Fee"], ["Buoy", 3], ["Quay", 19])
+    book.active.title = "Fees"
+    book.active.oddHeader.left.text = "R&&D draft"
+    for sheet, title in [(book.active, "Fees by berth"), (book.create_chartsheet("Trend"), None)]:
+        chart = BarChart()
+        chart.add_data(Reference(book.active, 2, 2, 2, 3))
+        chart.title, chart.y_axis.title = title, title and "Pounds"
+        sheet.add_chart(chart)
+    return book
+
+
+def test_a_chart_is_named(read):
+    page = read(charted())
+    assert lines(page)[3:] == [
+        "(Chart: Fees by berth; Pounds)",
+        "Page header: R&D draft",
+        "## Trend",
+        "(Chart)",
+    ]
+    assert page.warnings == ()
+
+
+@pytest.mark.parametrize("kind", ["xls", "ods"])
+def test_charts_and_text_boxes_are_read_in_the_other_formats(read, kind):
+    """LibreOffice saved the files."""
+    page = read(Path(__file__).with_name("files").joinpath(f"fees.{kind}.gz").read_bytes())
+    said = page.content.splitlines()
+    assert said.count("| Buoy | 3 (Comment: Per night) |") == page.content.count("Per night") == 1
+    assert {"Page header: Draft 7 R&D", "Page footer: Harbour office"} <= set(said)
+    assert "(Chart: Fees by berth; Pounds)" in said
+    assert "## Trend\n\n(Chart: Ten years; Pounds)" in page.content
+    assert f"## Notes\n\nNo tax on 潮. {'Long. ' * 1500}End" in page.content
+    assert page.warnings == ()
+
+
+def test_an_xls_file_whose_drawings_cannot_be_read_gives_its_cells_and_says_so(read):
+    data = gzip.decompress(Path(__file__).with_name("files").joinpath("fees.xls.gz").read_bytes())
+    title = b"\x0d\x01" + "Fees by".encode("utf-16-le")
+    page = read(data.replace(title, title[:-2] + b"\0\xd8"))  # half a character
+    assert "| Quay | 19 |" in page.content
+    assert "charts" in page.warnings[0]
 
 
 def test_a_long_sheet_is_one_table_and_a_focused_row_keeps_its_header(read):

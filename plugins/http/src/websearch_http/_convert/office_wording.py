@@ -59,6 +59,10 @@ def warnings_for(notes: dict[str, str]) -> list[str]:
             "Any hidden cells, notes and links of this workbook are left out, and a negative "
             "number that is shown only in red lacks its sign.",
         ),
+        "drawings": (
+            "office.drawings",
+            "Any charts, text boxes, page headers and footers of this workbook are left out.",
+        ),
         "ppt": (
             "office.ppt",
             "In a PPT file, a slide's boxes come in the order in which they were stacked, and a"

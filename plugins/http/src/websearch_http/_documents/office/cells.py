@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
 from ..output import send
@@ -13,6 +13,8 @@ from .tree import Writer, read_tree
 
 _SHOWS_SIGN = re.compile(r"^\D*[-−(]|[-−]\s*$")
 _LINK_FORMULA = re.compile(r'HYPERLINK\("([^"]+)"\s*[,;)]', re.IGNORECASE)
+# In a page header, "&" starts a font, a size, a colour, a position or a field.
+_PRINT_CODE = re.compile(r'&(?:(&)|"[^"]*"|\d+|K\w{6}|[A-Z])')
 _OOXML = "http://schemas.openxmlformats.org"
 _RELATIONS = f"{_OOXML}/officeDocument/2006/relationships"
 # anydoc takes about 2 KB of memory for each cell.
@@ -22,19 +24,32 @@ _BATCH, _BATCH_WIDTH = 10_000, 50
 Formatted = tuple[float, int]
 
 
-def sheet(name: str, grid: Grid, *, hidden: bool) -> Iterator[str]:
-    if not grid.rows:
+def sheet(name: str, grid: Grid, drawings: Sequence[str], *, hidden: bool) -> Iterator[str]:
+    """`drawings` are the texts of its boxes and charts."""
+    if not grid.rows and not any(drawings):
         return
     if hidden:
         send(note="hidden")
     slug = escape("-".join(name.lower().split()))
     yield f'<h2 id="{slug}">{to_html(name)}{" (hidden sheet)" * hidden}</h2>'
     yield from tables(grid, is_sheet=True)
+    yield from (f"<p>{to_html(text)}</p>" for text in drawings)
+
+
+def chart(titles: Iterable[str]) -> str:
+    """The titles are those of the chart and of its axes."""
+    said = "; ".join(filter(None, titles))
+    return f"(Chart: {said})" if said else "(Chart)"
+
+
+def without_print_codes(margin: str) -> str:
+    return _PRINT_CODE.sub(lambda found: found[1] or " ", margin)
 
 
 def read_shown_cells(data: bytes) -> Iterator[str]:
     """For a workbook that only anydoc reads."""
     send(note="shown cells")
+    send(note="drawings")
     return Writer(read_tree(data, "xlsx"), is_workbook=True).write()
 
 

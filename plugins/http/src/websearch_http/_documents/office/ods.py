@@ -10,11 +10,12 @@ from lxml import etree
 
 from ..output import RefusalError
 from . import cells, marks
-from .opendocument import OFFICE, TABLE, TEXT, Looks, margins, properties, take_comment
-from .package import Element, Package, attribute, note_damage
+from .opendocument import OFFICE, TABLE, TEXT, Looks, margins, properties, take_comment, words
+from .package import Element, Package, attribute, note_damage, resolve
 from .tables import Grid, Row
 
 _SHEET, _COLUMN, _ROW = f"{TABLE}table", f"{TABLE}table-column", f"{TABLE}table-row"
+_SHAPES = f"{TABLE}shapes"  # those that are tied to no cell
 _STYLES = (f"{OFFICE}font-face-decls", f"{OFFICE}automatic-styles")
 _COLUMNS_REPEATED, _ROWS_REPEATED = (
     f"{TABLE}number-columns-repeated",
@@ -41,11 +42,12 @@ def read_ods(package: Package) -> Iterator[str]:
 
 def _sheets(package: Package, styles: Element) -> Iterator[str]:
     own_styles, looks = etree.Element("styles"), Looks(styles)
-    grid, y, x, repeated = Grid(), 0, 0, 0
-    for element in package.stream("content.xml", _ROW, _COLUMN, _SHEET, *_STYLES):
+    grid, drawings, y, x, repeated = Grid(), list[str](), 0, 0, 0
+    for element in package.stream("content.xml", _ROW, _COLUMN, _SHEET, _SHAPES, *_STYLES):
         is_hidden = element.get(f"{TABLE}visibility", "visible") != "visible"
         if element.tag == _ROW:
             looks.spell_out(element)
+            drawings += _charts(package, element)
             count, row = int(element.get(_ROWS_REPEATED, 1)), _row(element, y, grid)
             repeated += max(count * len(row) - len(element), 0)
             if repeated > _MAX_REPEATED_CELLS:
@@ -54,17 +56,27 @@ def _sheets(package: Package, styles: Element) -> Iterator[str]:
             grid.rows.update(dict.fromkeys(numbers, row))
             grid.hidden_rows.update(numbers if is_hidden else ())
             y += count
+        elif element.tag == _SHAPES:
+            looks.spell_out(element)
+            drawings += [*map(words, element), *_charts(package, element)]
         elif element.tag == _COLUMN:
             start, x = x, min(x + int(element.get(_COLUMNS_REPEATED, 1)), _MAX_COLUMNS)
             grid.hidden_columns.update(range(start, x) if is_hidden else ())
         elif element.tag == _SHEET:
             look = properties("table", styles, own_styles).get(attribute(element, "style-name"), {})
             name = attribute(element, "name")
-            yield from cells.sheet(name, grid, hidden=look.get("display") == "false")
-            grid, y, x = Grid(), 0, 0
+            yield from cells.sheet(name, grid, drawings, hidden=look.get("display") == "false")
+            grid, drawings, y, x = Grid(), [], 0, 0
         else:
             etree.SubElement(own_styles, "styles").extend(element)
             looks = Looks(styles, own_styles)
+
+
+def _charts(package: Package, holder: Element) -> Iterator[str]:
+    for each in holder.iter("{*}object"):
+        content = package.xml(resolve("", f"{attribute(each, 'href')}/content.xml"))
+        for chart in content.iterfind(f"*/{OFFICE}chart"):
+            yield cells.chart(map(words, chart.iter("{*}title", "{*}subtitle")))
 
 
 def _row(element: Element, y: int, grid: Grid) -> Row:

@@ -115,14 +115,14 @@ def _mark_ticks(content: Element, styles: Element) -> None:
             paragraph.text = sign + (paragraph.text or "")
 
 
-def _words(element: Element) -> str:
+def words(element: Element) -> str:
     for space in element.iter(f"{TEXT}s", f"{TEXT}tab", f"{TEXT}line-break"):
         space.text = " "
     return " ".join("".join(each.itertext()) for each in element.iter(*PARAGRAPHS))
 
 
 def take_comment(annotation: Element) -> str:
-    text = marks.comment(_words(annotation), annotation.findtext("{*}creator") or "")
+    text = marks.comment(words(annotation), annotation.findtext("{*}creator") or "")
     annotation.clear(keep_tail=True)
     return text
 
@@ -189,5 +189,5 @@ def margins(styles: Element, kind: Literal["header", "footer"]) -> list[str]:
         is_shown = attribute(margin, "display") != "false"
         if is_shown and etree.QName(margin).localname.startswith(kind):
             etree.strip_elements(margin, *(TEXT + name for name in _PRINT_FIELDS), with_tail=False)
-            texts.append(_words(margin))
+            texts.append(words(margin))
     return marks.margins(f"Page {kind}", texts)

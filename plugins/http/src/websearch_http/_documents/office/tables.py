@@ -1,8 +1,9 @@
 """Cells on a grid as HTML tables, in which each row can be read with only the header beside it."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise, takewhile
 
 from ..output import send
@@ -18,6 +19,8 @@ _NUMBER = re.compile(r"[^\w<]*\d[\d.,\s]*\W*")
 _YEAR_OR_DATE = re.compile(r"(19|20)\d\d([-/–]\d+){0,2}")
 # What stands for a missing figure, a formula's error, and our own remarks.
 _NO_NAME = re.compile(r"\W*(n/?a|none|nil|tb[acd]|unknown|x)\W*|[-–—.:?*…]+|#[A-Z].*|\(no .*", re.I)
+# It starts with a letter, but not with the code of a currency before an amount.
+_LABEL = re.compile(r"(<[^>]*>)*(?![A-Z]{3}\W*\d)[^\W\d]")
 _MAX_REPEATED_CHARS = 300
 _MAX_HEADER_ROWS = 4
 _ROWS_AHEAD = 20
@@ -49,9 +52,14 @@ class _Line:
 
 
 def tables(grid: Grid, *, is_sheet: bool = False) -> Iterator[str]:
-    """A sheet may hold several tables, one under another, and has titles in its cells."""
+    """A sheet may hold several tables, under or beside one another, and has titles in its cells."""
     lines = _filled_lines(grid)
     for block in _blocks(lines) if is_sheet else [lines]:
+        if is_sheet and (starts := _starts_beside(block)):
+            for index, rows in enumerate(_divided(block, starts, grid.rows)):
+                yield "<p>(Beside the previous table:)</p>" if index else ""
+                yield from tables(replace(grid, rows=rows), is_sheet=True)
+            continue
         titles = _count_titles(block) if is_sheet else _count_captions(block)
         for line in block[:titles]:
             yield f"<div>{' '.join(text for _, text in sorted(line.own.items()))}</div>"
@@ -114,6 +122,60 @@ def _blocks(lines: list[_Line]) -> Iterator[list[_Line]]:
             yield lines[start:index]
             start, used = index, set()
     yield lines[start:]
+
+
+def _divided(lines: list[_Line], starts: list[int], rows: dict[int, Row]) -> list[dict[int, Row]]:
+    """These lines' rows, cut before each of these columns."""
+    parts: list[dict[int, Row]] = [{} for _ in range(len(starts) + 1)]
+    for line in lines:
+        for column, text in rows[line.number].items():
+            parts[bisect_right(starts, column)].setdefault(line.number, {})[column] = text
+    return parts
+
+
+def _starts_beside(lines: list[_Line]) -> list[int]:
+    """The columns at which another table starts, after a blank column."""
+    used = sorted({column for line in lines if len(line.own) > 1 for column in line.own})
+    edges = [column for before, column in pairwise(used) if column > before + 1]
+    if not edges:
+        return []
+    left, *others = _divided(lines, edges, {line.number: line.own for line in lines})
+    starts = []
+    for edge, right in zip(edges, others, strict=True):
+        if _stands_alone(right, left):
+            starts.append(edge)
+            left = {}
+        for number, row in right.items():
+            left.setdefault(number, {}).update(row)
+    return starts
+
+
+def _stands_alone(right: dict[int, Row], left: dict[int, Row]) -> bool:
+    """Columns after a mere spacer have a header too, but their rows are named on the left."""
+    lines = [_Line(number, row, row) for number, row in right.items()]
+    lines = lines[_count_titles(lines) :]
+    if len(lines) < 2 or _figures(lines[0]) or all(len(row) < 2 for row in left.values()):
+        return False
+    header, *body = lines
+    first, beside = min(min(line.own) for line in lines), left.get(header.number, {})
+    if first in header.own and header.own[first] == beside.get(min(map(min, left.values()))):
+        return True
+    only_right = sum(len(line.own) > 1 and line.number not in left for line in body)
+    rows = [line.own for line in body[_header_height(lines) - 1 :] if len(line.own) > 1]
+    labels = [row.get(first, "") for row in rows]
+    if not labels or not all(
+        _LABEL.match(text) and not _NO_NAME.fullmatch(text) for text in labels
+    ):
+        return only_right > 1 and first in header.own
+    if only_right:
+        return True
+    has_gaps = any(header.number < n < body[-1].number and n not in right for n in left)
+    below = sum(n > body[-1].number and len(row) > 1 for n, row in left.items())
+    is_shorter = below > 1 and len(labels) > 1
+    has_figures = any(map(_figures, body)) and any(
+        _is_figure(text) for row in left.values() for text in row.values()
+    )
+    return not has_gaps and len(set(labels)) == len(labels) and (has_figures or is_shorter)
 
 
 def _count_lone_titles(lines: list[_Line]) -> int:

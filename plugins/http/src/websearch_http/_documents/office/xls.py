@@ -1,10 +1,14 @@
 """Excel's older XLS, which xlrd reads."""
 
 import io
+import struct
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import xlrd
+from xlrd.biffh import unpack_unicode
+from xlrd.compdoc import CompDoc
 from xlrd.sheet import Sheet
 
 from ..output import send
@@ -12,6 +16,23 @@ from . import cells, marks
 from .tables import Grid
 
 _BY_ESCAPEMENT = {1: marks.RAISED, 2: marks.LOWERED}
+# Kinds of record, from Microsoft's specification [MS-XLS].
+_START, _END, _SHEET, _OBJECT, _OBJECT_TEXT, _MORE = 0x809, 0x0A, 0x85, 0x5D, 0x1B6, 0x3C
+_CHART_LABEL, _CHART_TEXT, _CHART_TEXT_USE = 0x1025, 0x100D, 0x1027
+_MARGINS = {0x14: "Page header", 0x15: "Page footer"}
+# Kinds of object. The others with a text are notes, buttons and the like.
+_SHAPES = (2, 3, 4, 6, 9, 30)
+
+
+@dataclass
+class _Extras:
+    """What xlrd does not tell of a sheet. It also passes over sheets that are one chart."""
+
+    name: str = ""
+    is_hidden: bool = False
+    boxes: list[str] = field(default_factory=list)
+    charts: list[list[str]] = field(default_factory=list)
+    margins: list[str] = field(default_factory=list)
 
 
 def read_xls(data: bytes) -> Iterator[str]:
@@ -23,12 +44,62 @@ def read_xls(data: bytes) -> Iterator[str]:
             ignore_workbook_corruption=True,  # which is only of the container's bookkeeping
             logfile=io.StringIO(),
         )
-        grids = [_grid(book, sheet) for sheet in book.sheets()]
+        grids = {sheet.name: _grid(book, sheet) for sheet in book.sheets()}
     except Exception:  # xlrd raises whatever an odd record leads to, and anydoc is more lenient
         yield from cells.read_shown_cells(data)
         return
-    for sheet, grid in zip(book.sheets(), grids, strict=True):
-        yield from cells.sheet(sheet.name, grid, hidden=sheet.visibility > 0)
+    try:
+        sheets = _extras(data)
+    except Exception:  # as for a file of Excel 95, whose records differ
+        send(note="drawings")
+        sheets = [_Extras(each.name, each.visibility > 0) for each in book.sheets()]
+    for each in sheets:
+        drawings = [*each.boxes, *map(cells.chart, each.charts)]
+        yield from cells.sheet(
+            each.name, grids.get(each.name, Grid()), drawings, hidden=each.is_hidden
+        )
+        yield from each.margins
+
+
+def _extras(data: bytes) -> list[_Extras]:
+    file = CompDoc(data, logfile=io.StringIO(), ignore_workbook_corruption=True)
+    stream, sheets = file.get_named_stream("Workbook") or b"", []
+    for kind, entry in _records(stream, 0):
+        if kind == _SHEET:
+            sheets.append(sheet := _Extras(unpack_unicode(entry, 6, lenlen=1), entry[4] > 0))
+            _note_extras(sheet, _records(stream, int.from_bytes(entry[:4], "little")))
+    return sheets
+
+
+def _records(stream: bytes, at: int) -> Iterator[tuple[int, bytes]]:
+    """Those of one sheet, with those of the charts in it."""
+    depth, start = 0, at
+    while depth or at == start:
+        kind, size = struct.unpack_from("<HH", stream, at)
+        yield kind, stream[at + 4 : at + 4 + size]
+        at, depth = at + 4 + size, depth + (kind == _START) - (kind == _END)
+
+
+def _note_extras(sheet: _Extras, records: Iterator[tuple[int, bytes]]) -> None:
+    is_shape, title, missing = False, "", 0
+    for kind, data in records:
+        if kind == _START and data[2] == 0x20:
+            sheet.charts.append([])
+        elif kind in (_CHART_LABEL, _CHART_TEXT):  # a label need not have a text of its own
+            title = unpack_unicode(data, 2, lenlen=1) if kind == _CHART_TEXT else ""
+        elif kind == _CHART_TEXT_USE and data[0] != 4:  # not the label of a point
+            sheet.charts[-1].insert(0 if data[0] == 1 else len(sheet.charts[-1]), title)
+        elif kind == _OBJECT:
+            is_shape = data[4] in _SHAPES
+        elif kind == _OBJECT_TEXT and is_shape:
+            missing = int.from_bytes(data[10:12], "little")
+            sheet.boxes.append("")
+        elif kind == _MORE and missing > 0:
+            sheet.boxes[-1] += data[1:].decode("utf-16-le" if data[0] else "latin-1", "replace")
+            missing -= (len(data) - 1) // (2 if data[0] else 1)
+        elif kind in _MARGINS and data and not sheet.charts:
+            text = cells.without_print_codes(unpack_unicode(data, 0))
+            sheet.margins += marks.margins(_MARGINS[kind], [text])
 
 
 def _grid(book: xlrd.Book, sheet: Sheet) -> Grid:

@@ -18,8 +18,6 @@ from .tables import Grid
 
 _TRUE = ("1", "true")
 _MAX_COLUMNS, _MAX_CELLS = 16_384, 1_000_000
-# In a page header, "&" starts a font, a size, a colour, a position or a field.
-_PRINT_CODE = re.compile(r'&(?:"[^"]*"|\d+|K\w{6}|[A-Z])')
 _ESCAPED_CONTROL = re.compile("_x00[01][0-9A-F]_")
 
 _Place = tuple[int, int]
@@ -68,11 +66,15 @@ class _Workbook:
 
     def read(self) -> Iterator[str]:
         parts = self._package.related(self._main, "worksheet")
+        charts = self._package.related(self._main, "chartsheet")
         for entry in self._package.xml(self._main).iterfind("{*}sheets/{*}sheet"):
-            if not (part := parts.get(attribute(entry, "id"))):  # a chart
+            key, name, grid = attribute(entry, "id"), entry.get("name", ""), Grid()
+            hidden = entry.get("state", "visible") != "visible"
+            if key in charts:
+                yield from cells.sheet(name, grid, self._drawings(charts[key]), hidden=hidden)
+            if not (part := parts.get(key)):
                 continue
             self._refuse_if_huge(part)
-            name, grid = entry.get("name", ""), Grid()
             try:
                 details = self._details(part, grid)
                 sheet = self._values.get_sheet_by_name(
@@ -85,13 +87,18 @@ class _Workbook:
                 continue
             self._fill(grid, sheet, details)
             self._add_comments(grid, part)
-            hidden = entry.get("state", "visible") != "visible"
-            yield from cells.sheet(name, grid, hidden=hidden)
-            for drawing in self._package.related(part, "drawing").values():
-                boxes = dict.fromkeys(map(text_of, self._package.xml(drawing).iter("{*}txBody")))
-                yield from (f"<p>{marks.to_html(text)}</p>" for text in boxes)
+            yield from cells.sheet(name, grid, self._drawings(part), hidden=hidden)
             for kind, texts in details.margins.items():
                 yield from marks.margins(f"Page {kind.lower()}", texts)
+
+    def _drawings(self, part: str) -> list[str]:
+        texts: list[str] = []
+        for drawing in self._package.related(part, "drawing").values():
+            texts += dict.fromkeys(map(text_of, self._package.xml(drawing).iter("{*}txBody")))
+            for chart in self._package.related(drawing, "chart", "chartEx").values():
+                titles = self._package.xml(chart).iter("{*}title")
+                texts.append(cells.chart(text_of(t) or t.findtext(".//{*}v", "") for t in titles))
+        return texts
 
     def _refuse_if_huge(self, part: str) -> None:
         xml = self._package.read(part)
@@ -112,7 +119,7 @@ class _Workbook:
                 grid.hidden_columns.update(range(int(element.get("min", 1)) - 1, last))
             elif name == "headerFooter":
                 for each in element:
-                    text = _PRINT_CODE.sub(" ", (each.text or "").replace("&&", "& "))
+                    text = cells.without_print_codes(each.text or "")
                     details.margins.get(etree.QName(each).localname[-6:], []).append(text)
         return details
 
