@@ -37,7 +37,7 @@ def test_nested_junk_does_not_hide_the_text_before_it():
 def test_huge_spans_do_not_multiply_the_output():
     html = "<table><tr><th>a<th>b" + "<tr><td colspan=999999999 rowspan=65534>x<td>y" * 500
     markdown = to_markdown(html, URL)
-    assert markdown == "| a | b |\n| --- | --- |" + "\n| x | y |" * 500
+    assert markdown.partition("\n\n")[2] == "| a | b |\n| --- | --- |" + "\n| x | y |" * 500
 
 
 def test_a_very_uneven_table_is_not_padded_to_a_grid():

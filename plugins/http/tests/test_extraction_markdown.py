@@ -182,3 +182,21 @@ def test_code_in_a_list_stays_in_its_item():
 
 def test_code_cannot_close_its_own_fence():
     assert written("<pre>```\n# Ebb</pre>") == "````\n```\n# Ebb\n````"
+
+
+def test_values_stay_under_their_headings_however_wide_the_spans():
+    html = (
+        "<table><tr><th>Berth<th colspan=60>9:00<th colspan=60>10:00"
+        "<tr><td>A<td colspan=30>Ada<td colspan=30>Bea<td colspan=60 rowspan=2>Cleo"
+        "<tr><td>B<td colspan=60>Dot</table>"
+    )
+    head, _, *rows = to_markdown(html, URL).splitlines()
+    assert head == "| Berth | 9:00 |  | 10:00 |"
+    assert rows == ["| A | Ada | Bea | Cleo |", "| B | Dot |  | Cleo |"]
+
+
+def test_a_table_too_sparse_to_expand_says_so():
+    rows = "".join(f"<tr><td colspan={n}>Idle<td>Busy" for n in range(1, 99))
+    markdown = to_markdown(f"<table><tr><th>From<th>To{rows}</table>", URL)
+    assert markdown.startswith("(Merged cells are not expanded")
+    assert markdown.count("| Idle | Busy |") == 98

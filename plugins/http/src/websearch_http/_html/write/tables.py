@@ -5,6 +5,7 @@ from turbohtml import Axis, Element, Text
 _PARTS = ["caption", "thead", "tbody", "tfoot", "tr", "td", "th"]
 # A grid may have this many blank cells for each real one. Past that, spans are ignored.
 _BLANKS_PER_CELL = 4
+_NOT_EXPANDED = "(Merged cells are not expanded below, so values may be under the wrong headings.)"
 _TABLE_ROLES = "div:is([role=table], [role=grid])"
 _CELL_ROLES = "[role=cell], [role=gridcell], [role=columnheader], [role=rowheader]"
 _SHORT_CELL = 80
@@ -30,7 +31,7 @@ def simplify_tables(root: Element) -> None:
                 part.tag = "div"
         elif len(set(map(len, rows))) > 1 or table.select_one("[colspan], [rowspan]"):
             table.remove("tr:not(:has(> td, > th))")
-            _fill_grid([row for row in rows if row])
+            _fill_grid(table, [row for row in rows if row])
 
 
 def _children(element: Element, *tags: str) -> list[Element]:
@@ -60,14 +61,16 @@ def _most_cells(rows: list[list[Element]]) -> int:
     return 1000 + (1 + _BLANKS_PER_CELL) * sum(map(len, rows))
 
 
-def _fill_grid(rows: list[list[Element]]) -> None:
+def _fill_grid(table: Element, rows: list[list[Element]]) -> None:
     """Markdown has no spans, and rows of unequal length would be written as HTML."""
     spans = {
         cell: (_pop_span(cell, "colspan"), _pop_span(cell, "rowspan"))
         for row in rows
         for cell in row
     }
-    grid = _expand_spans(rows, spans) or [list(row) for row in rows]
+    if (grid := _expand_spans(rows, spans)) is None:
+        grid = [list(row) for row in rows]
+        table.insert_before(Element("p", None, [Text(_NOT_EXPANDED)]))
     width = max(map(len, grid))
     for row, places in zip(rows, grid, strict=True):
         if len(row) < width and isinstance(line := row[0].parent, Element):
@@ -80,25 +83,30 @@ def _expand_spans(
     rows: list[list[Element]], spans: dict[Element, tuple[int, int]]
 ) -> list[list[Element | str]] | None:
     """Each row's cells, and texts that keep them under their headings. None if too wide."""
-    widest, most_columns = max(map(len, rows)), _most_cells(rows) // len(rows)
-    above: dict[int, tuple[int, str]] = {}  # by column: the row where a span ends, and its text
-    grid = []
+    most_columns = _most_cells(rows) // len(rows)
+    above: dict[int, tuple[int, int, str]] = {}  # by first column: a span's end row, width and text
+    lines = []
     for number, row in enumerate(rows):
-        places: list[Element | str] = []
-        for cell in row:
-            while len(places) in above and above[len(places)][0] > number:
-                places.append(above[len(places)][1])
-            width, height = spans[cell]
-            blanks = [""] * (min(width, widest) - 1)
-            if height > 1:
-                label = cell.text if len(cell.text) <= _SHORT_CELL else ""
-                for column, text in enumerate([label, *blanks], len(places)):
-                    above[column] = (number + height, text)
-            places += [cell, *blanks]
-            if len(places) > most_columns:
-                return None
-        grid.append(places)
-    return grid
+        line: dict[int, Element | str] = {}
+        column = 0
+        for cell in (*row, None):
+            while column in above and above[column][0] > number:
+                _, width, line[column] = above[column]
+                column += width
+            if cell is not None:
+                width, height = spans[cell]
+                if height > 1:
+                    label = cell.text if len(cell.text) <= _SHORT_CELL else ""
+                    above[column] = (number + height, width, label)
+                line[column] = cell
+                column += width
+        if len(line) > most_columns:
+            return None
+        lines.append(line)
+    columns = sorted(set().union(*lines))  # one in which no cell starts would stay blank
+    if len(columns) > most_columns:
+        return None
+    return [[line.get(column, "") for column in columns] for line in lines]
 
 
 def _pop_span(cell: Element, name: str) -> int:
