@@ -127,3 +127,10 @@ def test_a_manual_loses_nothing_for_having_more_notes_than_text():
     posts = "".join(POSTS["tracker"].format(name, paragraphs(name, 9)) for name in ("Ana", "Bo"))
     markdown = to_markdown(f"<main><h1>Tides</h1>{entries}{posts}</main>", URL)
     assert (markdown.count("(port)"), markdown.count("above the datum")) == (2, 2)
+
+
+def test_answers_that_give_an_address_are_no_posts():
+    answer = "<div class=answer><p>Ask the office first.</p><p>office@example.org</p></div>"
+    notice = "<div class=notice>The slip is closed in winter.</div>"
+    html = f"<main><h1>Help</h1><h2>Moor?</h2>{answer}<h2>Launch?</h2>{answer}{notice}</main>"
+    assert "closed in winter" in to_markdown(html, URL)

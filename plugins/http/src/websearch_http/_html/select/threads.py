@@ -18,7 +18,7 @@ _DATE = re.compile(
     r"\d:\d\d|\d{4}[-年]\d\d?[-月]\d|\d/\d\d?/\d\d|\d[,.]? ?(?:\w+[,.]* )?20\d\d\b"
     r"|\sago\b|^\d\d?(?:mo|[ywdh])$"
 )
-_POSTS = ".comment, .reply, .answer, .review"
+_POSTS = ".comment, .reply, .review"
 _COMMENT = re.compile(r"comment|repl(?:y|ies)|(?<!p)review", re.IGNORECASE)
 _ANSWER = re.compile(rf"answer|{_COMMENT.pattern}", re.IGNORECASE)
 _NOT_REPLIES = "aside *, [class*=recent] *, :has(h1)"
@@ -79,9 +79,8 @@ def whole_thread(content: Box, replies: list[Box], headline: Box | None) -> Box:
 
 def opening_of(replies: list[Box]) -> set[Box]:
     """Every box before the first reply."""
-    return (
-        {box for part in _before(replies[0]) for box in (part, *part.walk())} if replies else set()
-    )
+    parts = _before(replies[0]) if replies else []
+    return {box for part in parts for box in (part, *part.walk())}
 
 
 def own_words(replies: list[Box]) -> set[Box]:
