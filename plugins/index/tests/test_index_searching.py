@@ -117,6 +117,15 @@ def test_a_section_that_many_pages_include_does_not_fill_the_results(manual, cli
     assert names(ask(client, "lamp"))[1] == "own.md"
 
 
+def test_a_page_with_the_whole_manual_follows_the_chapter_that_it_repeats(manual, client):
+    chapters = {f"{n}.md": f"# Berth {n}\n\n## Rent\n\nIt is let for {n} weeks." for n in range(12)}
+    chapters["z.md"] = (
+        "# Lights\n\n## Lamp\n\nIt is changed from the rear.\n\n## Lens\n\nBy the lamp."
+    )
+    manual({"a.md": "\n\n".join(chapters.values())} | chapters)
+    assert names(ask(client, "lamp")) == ["z.md", "a.md"]
+
+
 def test_a_question_for_an_amount_finds_the_limit(manual, client):
     manual({"a.md": "Gauges fit on a pier.", "b.md": "The maximum for a pier is six gauges."})
     assert names(ask(client, "How many gauges on a pier?"))[0] == "b.md"

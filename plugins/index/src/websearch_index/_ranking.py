@@ -25,12 +25,14 @@ _SECTIONS_OF_A_PAGE = 4
 _EACH_FURTHER_SECTION = 0.35
 _MOST_FOR_GUESSES = 0.6
 _REPEATED = 0.3
+_TIMES_AS_LONG = 5
 _LEAST_RARITY = 1e-6
 
 
 class Hit(NamedTuple):
     """A section. `own_score` is for the query's own words, and `terms` has a bit for each term."""
 
+    page: int
     id: int
     start: int
     end: int
@@ -69,28 +71,43 @@ class SiteSearch:
         count: int,
     ) -> list[Found]:
         """At least `count` of them, if there are as many. Bits are in the order of `weights`."""
-        pages: dict[int, Found | None] = {}
-        wanted: list[Found] = []
-        seen, taken = set[int](), 0
-        for page, checksum, id_, start, end, own, terms, score in self._sections(query, weights):
-            if page not in pages:
-                (address,) = self._one("SELECT address FROM pages WHERE id = ?", page)
-                pages[page] = Found(page) if is_wanted(address) else None
-                wanted += filter(None, [pages[page]])
-            if found := pages[page]:
-                score *= _REPEATED if checksum in seen else 1
-                seen.add(checksum)
-                insort(
-                    found.hits, Hit(id_, start, end, own, terms, score), key=lambda hit: -hit.score
-                )
-                if (taken := taken + 1) >= _SECTIONS and len(wanted) >= count:
+        is_taken: dict[int, bool] = {}
+        copies: dict[int, list[Hit]] = {}
+        pages: dict[int, Found] = {}
+        taken = 0
+        for checksum, *fields in self._sections(query, weights):
+            hit = Hit(*fields)
+            if hit.page not in is_taken:
+                (address,) = self._one("SELECT address FROM pages WHERE id = ?", hit.page)
+                is_taken[hit.page] = is_wanted(address)
+            if is_taken[hit.page]:
+                pages.setdefault(hit.page, Found(hit.page))
+                copies.setdefault(checksum, []).append(hit)
+                if (taken := taken + 1) >= _SECTIONS and len(pages) >= count:
                     break
-        return wanted
+        for hits in copies.values():
+            original = self._original(hits)
+            for hit in hits:
+                scored = hit if hit is original else hit._replace(score=hit.score * _REPEATED)
+                insort(pages[hit.page].hits, scored, key=lambda each: -each.score)
+        return list(pages.values())
+
+    def _original(self, copies: list[Hit]) -> Hit:
+        """The best copy of a section, unless it is on a page that has the whole manual."""
+        if len(copies) == 1:
+            return copies[0]
+        sizes = [len(self._ids(hit.page)) for hit in copies]
+        most = _TIMES_AS_LONG * min(sizes)
+        return next(hit for hit, size in zip(copies, sizes, strict=True) if size <= most)
 
     def has(self, page: int, term: Term) -> bool:
-        ids = self._one("SELECT min(id), max(id) FROM sections WHERE page = ?", page)
+        ids = self._ids(page)
         within = "SELECT EXISTS (SELECT 1 FROM words WHERE words MATCH ? AND rowid BETWEEN ? AND ?)"
-        return bool(self.counts[term] and self._one(within, term.match, *ids)[0])
+        return bool(self.counts[term] and self._one(within, term.match, ids[0], ids[-1])[0])
+
+    def _ids(self, page: int) -> range:
+        first, last = self._one("SELECT min(id), max(id) FROM sections WHERE page = ?", page)
+        return range(first, last + 1)
 
     def _one(self, statement: str, *values: object) -> sqlite3.Row:
         row: sqlite3.Row = self.database.execute(statement, values).fetchone()
@@ -116,7 +133,7 @@ class SiteSearch:
                 SELECT id, sum(score * NOT is_guess) AS own, sum(score * is_guess) AS guessed,
                     sum(bit) AS bits
                 FROM terms GROUP BY id HAVING own > 0)
-            SELECT page, checksum, id, start, end, own, bits,
+            SELECT checksum, page, id, start, end, own, bits,
                 (own + min(guessed, own * {_MOST_FOR_GUESSES})) * CASE kind {by_kind} END AS score
             FROM sums JOIN sections USING (id) ORDER BY score DESC
             """,
