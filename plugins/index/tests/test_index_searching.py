@@ -126,6 +126,16 @@ def test_a_page_with_the_whole_manual_follows_the_chapter_that_it_repeats(manual
     assert names(ask(client, "lamp")) == ["z.md", "a.md"]
 
 
+def test_a_page_that_is_asked_for_by_its_title_comes_first_with_its_opening(manual, client):
+    uses = "".join(
+        f"## tide_height {n}\n\nSet `tide_height` by `tide_height`.\n\n" for n in range(5)
+    )
+    own = "# TIDE_HEIGHT\n\nThe level above the datum, in metres.\n\n## Units\n\nMetres."
+    manual({"a.md": f"# tide_height_max\n\n{uses}", "b.md": own, "ledgers.md": FILLER})
+    first = ask(client, "tide_height").sources[0]
+    assert (first.title, first.snippet) == ("TIDE_HEIGHT", "The level above the datum, in metres.")
+
+
 def test_a_question_for_an_amount_finds_the_limit(manual, client):
     manual({"a.md": "Gauges fit on a pier.", "b.md": "The maximum for a pier is six gauges."})
     assert names(ask(client, "How many gauges on a pier?"))[0] == "b.md"

@@ -91,17 +91,20 @@ class PageStore:
 
     def _insert(self, url: str, result: FetchResult) -> None:
         run, address = self._database.execute, httpx.URL(result.url)
+        rows = list(rows_of(result))
+        # A Markdown file has no title but its first heading.
+        title = result.title or next((name for row in rows for name in row.section.headings), None)
         page = run(
             "INSERT INTO pages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, '')",
             [
                 *(url, result.url, identity(url), identity(result.url)),
                 *(address.raw_host.decode(), address.raw_path.decode().partition("?")[0]),
-                *(result.title, result.published_at),
+                *(title, result.published_at),
             ],
         ).lastrowid
         details = json.dumps({name: getattr(result, name) for name in _DETAILS})
         run("INSERT INTO texts VALUES (?, ?, ?)", [page, _packed(details), _packed(result.content)])
-        for row in rows_of(result):
+        for row in rows:
             section = run(
                 "INSERT INTO sections VALUES (NULL, ?, ?, ?, ?, ?)",
                 [page, row.section.start, row.section.end, row.kind, row.checksum],

@@ -10,8 +10,8 @@ from urllib.parse import unquote, urlsplit
 from attrs import frozen
 
 from websearch import FetchResult
-from websearch.text import Section, sections
-from websearch_index._words import indexed_words
+from websearch.text import Section, sections, words
+from websearch_index._words import indexed_words, title_word
 
 Kind = Literal["prose", "code", "links", "listing", "notes"]
 _SECTION_CHARS = 1500
@@ -50,11 +50,14 @@ def rows_of(page: FetchResult) -> Iterator[Row]:
     steps = [step for step in steps if step not in ("", "index")]
     about = indexed_words(" ".join([title, *steps[-1:]]))
     kind = _kind_of_page(found, [title, *steps])
+    is_named = words(title) and kind not in ("links", "listing")
     for section in found:
         *outer, nearest = section.headings or ("",)
         texts = " ".join(outer[1:] if top else outer), nearest, section.text
         above, heading, body = map(indexed_words, texts)
-        yield Row(section, kind or section.kind, (about, above, heading, body))
+        # A search for the page's title should lead to its opening.
+        name = f"{about} {title_word(title)}" if section is found[0] and is_named else about
+        yield Row(section, kind or section.kind, (name, above, heading, body))
 
 
 def _top_heading(found: Sequence[Section]) -> str | None:

@@ -5,6 +5,7 @@ Pure functions.
 """
 
 import re
+import zlib
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -14,6 +15,7 @@ from websearch.text import distinctive_words, identifiers, words
 
 _MAX_WORDS = 32
 _PAIR = 0.4
+_TITLE = 4
 # "How many" and "how large" are asked in words that a manual does not use.
 _ASKS_FOR_LIMIT = re.compile(
     r"(?i)\b(?:(?:how|too) (?:many|much|large|big|long)|max|maximum|largest|limits?)\b"
@@ -52,6 +54,11 @@ def indexed_words(text: str) -> str:
     return " ".join([words(" ".join([text, *parts])), *spelt])
 
 
+def title_word(title: str) -> str:
+    """One word for all of a page's title, so that only a query for just that title matches it."""
+    return f"x{zlib.crc32(words(title).encode()):x}1"
+
+
 def terms_of(query: str) -> list[Term]:
     terms: dict[str, Term] = {}
     for term in _terms(query):
@@ -66,6 +73,7 @@ def _terms(query: str) -> Iterator[Term]:
         member = re.split(r"\.|::", name)[-1] if re.fullmatch(r"\D\S*(\.|::)\D+", name) else name
         yield Term(phrase=_spelt_out(member) or words(member), shown=name, is_exact=True)
         yield Term(phrase=_spelt_out(name) or words(name))
+    yield Term(phrase=title_word(query), weight=_TITLE)
     of_names, in_order = set(words(" ".join(names)).split()), words(query).split()
     asked = distinctive_words(query) or ([] if names else in_order)
     for word in asked[:_MAX_WORDS]:
